@@ -1,0 +1,133 @@
+"""Finds the scripts inside Vue, Svelte, Astro and MDX files."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Script(NamedTuple):
+    start: int
+    code: bytes
+    dialect: str
+    src: str | None = None
+    """The file that a `<script src>` names."""
+
+
+_ATTRIBUTES = rb"""(?>(?:[^<>"']++|"[^"]{0,4000}+"|'[^']{0,4000}+')*)"""
+_TAG = re.compile(rb"<!--|<([A-Za-z][\w:-]*+)(" + _ATTRIBUTES + b")>")
+_TEMPLATE_TAG = re.compile(rb"<!--|<(/?)template(?![\w-])(" + _ATTRIBUTES + b")>")
+_MDX_LINE = re.compile(rb"\n(?:[ \t]*+(```++|~~~++)([^\n]*+)|(?:import|export)[ {*'\"])")
+_MAX_BLANK_LINES_IN_EXPORT = 200
+
+
+def scripts_in(source: bytes, dialect: str) -> Iterator[Script]:
+    return {"vue": _vue, "svelte": _svelte, "astro": _astro, "mdx": _mdx}[dialect](source)
+
+
+def _vue(source: bytes) -> Iterator[Script]:
+    """Only top-level blocks count: a `<template>` or a `<docs>` block may show a script as text."""
+    position = 0
+    while tag := _TAG.search(source, position):
+        position = _end_of_template(source, tag) if tag[1] == b"template" else _end_of(source, tag)
+        if tag[1] == b"script":
+            yield _script(source, tag, position)
+
+
+def _svelte(source: bytes) -> Iterator[Script]:
+    position = 0
+    markup = 0
+    while tag := _TAG.search(source, position):
+        position = tag.end()
+        if tag[1] in (None, b"script", b"style", b"svelte:head"):
+            yield from _expressions(source, markup, tag.start())
+            position = markup = _end_of(source, tag)
+            if tag[1] == b"script" and not source.endswith((b"`", b"'", b'"'), 0, tag.start()):
+                yield _script(source, tag, position)._replace(src=None)
+    yield from _expressions(source, markup, len(source))
+
+
+def _astro(source: bytes) -> Iterator[Script]:
+    position = 0
+    if opener := re.match(rb"\s*+(?:<!--.*?-->\s*+)?---", source, re.DOTALL):
+        closer = re.compile(rb"^[ \t]*+---[ \t]*+$", re.MULTILINE).search(source, opener.end())
+        position = closer.start() if closer else len(source)
+        yield Script(opener.end(), source[opener.end() : position], "ts")
+    while tag := _TAG.search(source, position):
+        position = _end_of(source, tag) if tag[1] in (None, b"script", b"style") else tag.end()
+        # Astro bundles a script only if it has no attribute but `src`; the others are left to the browser.
+        if tag[1] == b"script" and re.fullmatch(rb"""\s*+(?:src=(['"]).*\1)?\s*+/?""", tag[2]):
+            script = _script(source, tag, position)._replace(dialect="ts")
+            if not (script.src or "").startswith(("/", "http:", "https:")):
+                yield script
+
+
+def _mdx(source: bytes) -> Iterator[Script]:
+    """The ESM blocks: paragraphs outside fenced code that start with `import` or `export`."""
+    text = b"\n" + source
+    front_matter = re.match(rb"\n---\n.*?\n---(?=\n)", text, re.DOTALL)
+    position = block_start = front_matter.end() if front_matter else 0
+    while line := _MDX_LINE.search(text, position):
+        position = line.end()
+        if line[1] and b"`" not in line[2]:
+            closer = re.compile(rb"\n[ \t]*+%b%b*+[ \t]*+(?=\n|\Z)" % (line[1], line[1][:1])).search(text, position)
+            position = block_start = closer.end() if closer else len(text)
+        elif not line[1]:
+            above = text[text.rfind(b"\n", 0, line.start()) + 1 : line.start()].strip()
+            if line.start() == block_start or not above or above.startswith(b"#"):
+                position = _end_of_esm(text, line.start())
+                yield Script(line.start(), text[line.start() + 1 : position], "js")
+
+
+def _end_of_esm(text: bytes, start: int) -> int:
+    """A blank line ends the block, unless brackets or a template are still open there."""
+    end = start
+    depth = backticks = 0
+    for _ in range(_MAX_BLANK_LINES_IN_EXPORT):
+        blank = text.find(b"\n\n", end + 1)
+        if blank < 0:
+            return len(text)
+        paragraph, end = text[end:blank], blank
+        depth += sum(map(paragraph.count, b"{[(")) - sum(map(paragraph.count, b"}])"))
+        backticks += paragraph.count(b"`") - paragraph.count(b"\\`")
+        following = text[blank + 2 : blank + 3]
+        continues = backticks % 2 or (depth > 0 and following not in (b"#", b"`", b"~"))
+        if not continues:
+            break
+    return end
+
+
+def _expressions(source: bytes, start: int, end: int) -> Iterator[Script]:
+    """Markup expressions that load a module, such as `{#await import("./Chart.svelte")}`."""
+    if source.find(b"import(", start, end) >= 0:
+        for braces in re.compile(rb"\{(?:[#:@]\w++)?([^{}]*+)").finditer(source, start, end):
+            if b"import(" in braces[1]:
+                yield Script(braces.start(1), braces[1], "ts")
+
+
+def _script(source: bytes, tag: re.Match[bytes], end: int) -> Script:
+    attributes = {
+        name: (double or single or bare).decode(errors="backslashreplace")
+        for name, double, single, bare in re.findall(rb"""\s([\w:-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|(\S+))""", tag[2])
+    }
+    dialect = {"ts": "ts", "typescript": "ts", "tsx": "tsx"}.get(attributes.get(b"lang", ""), "js")
+    return Script(tag.end(), source[tag.end() : end], dialect, attributes.get(b"src"))
+
+
+def _end_of(source: bytes, tag: re.Match[bytes]) -> int:
+    """Where the content of a comment or an element that does not nest ends."""
+    if tag[1] and tag[2].endswith(b"/"):
+        return tag.end()
+    end = source.find(b"</" + tag[1] if tag[1] else b"-->", tag.end())
+    return end if end >= 0 else len(source)
+
+
+def _end_of_template(source: bytes, opener: re.Match[bytes]) -> int:
+    position, depth = opener.end(), int(not opener[2].endswith(b"/"))
+    while depth and (tag := _TEMPLATE_TAG.search(source, position)):
+        if tag[0] == b"<!--":
+            position = _end_of(source, tag)
+        else:
+            position = tag.end()
+            depth += -1 if tag[1] else not tag[2].endswith(b"/")
+    # A template that is never closed must not hide the scripts below it.
+    return position

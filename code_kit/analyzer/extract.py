@@ -1,0 +1,117 @@
+"""Extracts the imports of one source file."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from code_kit.analyzer.header import COMMENT, leading_statements, normalize
+from code_kit.analyzer.languages import MAX_FILE_BYTES
+from code_kit.analyzer.sites import Site, find_sites, read_statement
+from code_kit.analyzer.syntax import code_sites
+
+# Line, specifier, kind, type-only, imported names, and whether the file may export them again. The names are joined by
+# commas, with `type ` before each type, and are `*` for the whole module. A plain tuple, since there are millions.
+Found = tuple[int, str, str, bool, str, bool]
+
+
+class Problem(NamedTuple):
+    """Something in a file that could not be judged."""
+
+    line: int
+    kind: str
+    """`computed`, `syntax`, `unreadable` or `oversized`."""
+    detail: str
+
+
+class Extraction(NamedTuple):
+    imports: list[Found]
+    problems: list[Problem]
+
+
+_PROBLEMS = {
+    "unfinished": ("syntax", "syntax error: this import or export statement is not finished"),
+    "unclosed": ("syntax", "syntax error: this comment is never closed, and hides the imports below it"),
+}
+OVERSIZED = Problem(0, "oversized", f"larger than {MAX_FILE_BYTES >> 20} MB")
+
+
+def extract(source: bytes, dialect: str, *, whole: bool = False) -> Extraction:
+    """The imports in source order. `whole` parses all of the file, which is slower and gives the same result."""
+    if len(source) > MAX_FILE_BYTES:
+        return Extraction([], [OVERSIZED])
+    if source.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return Extraction([], [Problem(0, "unreadable", "saved as UTF-16; save it as UTF-8")])
+    source = normalize(source)
+    sites = file_sites(source, dialect, whole=whole)
+    exported = {binding.imported for site in sites if site.kind == "local" for binding in site.bindings}
+    imports: list[Found] = []
+    problems: list[Problem] = []
+    line, position = 1, 0
+    for start, _, kind, specifier, type_only, bindings in sites:
+        line += source.count(b"\n", position, start)
+        position = start
+        if specifier is not None:
+            names = ",".join(["type " + name if is_type else name for name, _, is_type in bindings]) or "*"
+            passes_on = kind == "export" or bool(exported and any(local in exported for _, local, _ in bindings))
+            imports.append((line, specifier, kind, type_only, names, passes_on))
+        elif kind != "local":
+            problem = Problem(
+                line, *_PROBLEMS.get(kind, ("computed", f"the specifier of this {kind} import is computed"))
+            )
+            problems += [problem] if problems[-1:] != [problem] else []
+    return Extraction(imports, problems)
+
+
+def file_sites(source: bytes, dialect: str, *, whole: bool = False) -> list[Site]:
+    """The sites of a normalized file, in order. Unless `whole`, a `local` one may lie in a comment or a string."""
+    if dialect in ("ts", "tsx", "js", "dts"):
+        return _script_sites(source, dialect, whole)
+    from code_kit.analyzer.components import scripts_in
+
+    sites = []
+    for script in scripts_in(source, dialect):
+        if script.src is not None:
+            sites.append(Site(script.start, script.start, "import", script.src))
+        sites += (_moved(site, script.start) for site in _script_sites(script.code, script.dialect, whole))
+    return sorted(sites, key=lambda site: site.start)
+
+
+def _script_sites(source: bytes, dialect: str, whole: bool) -> list[Site]:
+    sites = list(_references(source)) if b"<reference" in source else []
+    has_doc_imports = dialect == "js" and b"/**" in source and (b"@import" in source or b"import(" in source)
+    body = 0
+    if not whole and not has_doc_imports:
+        for start, body in leading_statements(source):
+            for site in _statement_sites(source[start:body]):
+                sites.append(_moved(site, start))
+    rest = source[body:]
+    candidates = find_sites(rest)
+    if has_doc_imports:
+        candidates += (Site(tag.start(), tag.start(), "local") for tag in re.finditer(b"@import", rest))
+        candidates.sort(key=lambda site: site.start)
+    if whole or has_doc_imports or any(site.kind != "local" for site in candidates):
+        candidates = sorted(code_sites(rest, candidates, dialect), key=lambda site: site.start)
+    return sites + [_moved(site, body) for site in candidates]
+
+
+@lru_cache(maxsize=1 << 15)
+def _statement_sites(statement: bytes) -> tuple[Site, ...]:
+    """Cached because a repository repeats half of its import statements to the letter."""
+    is_single = statement.find(b"port", 6) < 0 or not re.search(rb"\b(?:im|ex)port\b", statement[6:])
+    site = read_statement(statement) if is_single else None
+    return tuple(code_sites(statement, [site] if site else find_sites(statement), "ts"))
+
+
+def _references(source: bytes) -> Iterator[Site]:
+    """Triple-slash directives, which count only among the comments above the first statement."""
+    leading_comment = re.compile(rb"\s*+(#![^\n]*+|" + COMMENT + b")")
+    position = 0
+    while comment := leading_comment.match(source, position):
+        position = comment.end()
+        if directive := re.match(rb"""///\s*<reference\b.*?\s(?:path|types)\s*=\s*(['"])(.*?)\1""", comment[1]):
+            yield Site(comment.start(1), position, "reference", directive[2].decode(errors="backslashreplace"), True)
+
+
+def _moved(site: Site, offset: int) -> Site:
+    return tuple.__new__(Site, (site[0] + offset, site[1] + offset, *site[2:]))

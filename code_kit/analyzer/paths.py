@@ -1,0 +1,32 @@
+"""Paths inside a repository: relative to its top, with `/`, and empty for the top itself."""
+
+from collections.abc import Iterator
+from posixpath import normpath
+
+
+def join(folder: str, relative: str) -> str:
+    path = normpath(f"{folder}/{relative}" if folder else relative)
+    return "" if path == "." else path
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def basename(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """The folder and each one above it, nearest first."""
+    while folder:
+        yield folder
+        folder = parent(folder)
+    yield ""
+
+
+def below(path: str, folder: str) -> str | None:
+    """The rest of a path that lies in the folder."""
+    if not folder:
+        return path
+    return path[len(folder) + 1 :] if path.startswith(folder + "/") else None

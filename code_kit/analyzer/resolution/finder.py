@@ -1,0 +1,130 @@
+"""Finds the file that a path without its extension stands for, and remembers what it looked at."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from code_kit.analyzer.documents import parse_json
+from code_kit.analyzer.paths import basename, join
+
+
+class Files(Protocol):
+    """One state of a repository's files."""
+
+    def is_file(self, path: str) -> bool: ...
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def read(self, path: str) -> bytes:
+        """Raises OSError."""
+
+    def real(self, path: str) -> str:
+        """The path with its symbolic links followed."""
+
+    def json_files(self, glob: str) -> list[str]:
+        """At least the JSON files that match a glob without braces."""
+
+
+_APPENDED = (".ts", ".tsx", ".js", ".jsx", ".d.ts")
+# The compiler does not try these, so they come last. Node and bundlers do.
+_LAST_RESORT = (".mts", ".cts", ".mjs", ".cjs", ".json", ".vue", ".svelte", "")
+_REPLACED = {
+    ".js": _APPENDED,
+    ".jsx": (".tsx", ".ts", ".jsx", ".js", ".d.ts"),
+    ".mjs": (".mts", ".mjs", ".d.mts"),
+    ".cjs": (".cts", ".cjs", ".d.cts"),
+    ".ts": (".ts", ".tsx", ".d.ts"),
+    ".tsx": (".tsx", ".ts", ".d.ts"),
+}
+_SETTINGS_PREFIXES = ("package.json", "pnpm-workspace.yaml", "lerna.json", "rush.json", "tsconfig", "jsconfig")
+NO_SUFFIXES = ("",)
+
+
+class Finder:
+    """Every look that resolution takes at the files goes through here, so an index knows what a change can affect."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.probed: set[str] = set()
+        """Keys of the paths asked about. A new or deleted file matters only if one of its `change_keys` is here."""
+        self.consulted: set[str] = set()
+        """The settings that were asked for, present or not. Any change to one can change every target."""
+        self.problems: dict[str, str] = {}
+        self._documents: dict[str, dict[str, Any] | None] = {}
+
+    def file(self, path: str, suffixes: tuple[str, ...] = NO_SUFFIXES) -> str | None:
+        """The source that `path` names, with its extension replaced or added as the compiler does."""
+        path = self.files.real(path)
+        dot = path.rfind(".")
+        if dot > path.rfind("/"):
+            extension = path[dot:]
+            if found := self._first(path[:dot], _REPLACED.get(extension) or (extension, f".d{extension}.ts"), suffixes):
+                return found
+        return self._first(path, _APPENDED, suffixes)
+
+    def index(self, folder: str, suffixes: tuple[str, ...] = NO_SUFFIXES) -> str | None:
+        return self._first(join(self.files.real(folder), "index"), _APPENDED + _LAST_RESORT[:-1], suffixes)
+
+    def other_file(self, path: str) -> str | None:
+        return self._first(self.files.real(path), _LAST_RESORT, NO_SUFFIXES)
+
+    def module(self, path: str, suffixes: tuple[str, ...] = NO_SUFFIXES) -> str | None:
+        return self.file(path, suffixes) or self.index(path, suffixes) or self.other_file(path)
+
+    def is_folder(self, path: str) -> bool:
+        path = self.files.real(path)
+        self.probed.add("?" + basename(path))
+        return self.files.is_folder(path)
+
+    def settings(self, path: str, parse: Callable[[bytes], Any] = parse_json) -> dict[str, Any] | None:
+        """A tsconfig, package.json or the like: None if it is missing, and empty, with a problem noted, if broken."""
+        if path not in self._documents:
+            self._documents[path] = self._load(path, parse)
+        return self._documents[path]
+
+    def _load(self, path: str, parse: Callable[[bytes], Any]) -> dict[str, Any] | None:
+        real = self.files.real(path)
+        if not is_settings(real):
+            self.consulted.add(real)
+        if not self.files.is_file(real):
+            return None
+        try:
+            data = self.files.read(real)
+            document = parse(data) if data.strip() else {}
+            if isinstance(document, dict):
+                return document
+            self.problems[path] = "not an object"
+        except (OSError, ValueError) as error:
+            self.problems[path] = getattr(error, "strerror", None) or str(error)
+        return {}
+
+    def _first(self, stem: str, extensions: tuple[str, ...], suffixes: tuple[str, ...]) -> str | None:
+        is_file = self.files.is_file
+        for suffix in suffixes:
+            self.probed.add(_probe_key(stem + suffix))
+        for extension in extensions:
+            for suffix in suffixes:
+                if is_file(path := stem + suffix + extension):
+                    real = self.files.real(path)
+                    if real == path:
+                        return path
+                    self.probed.add(_probe_key(real))
+                    if is_file(real):
+                        return real
+        return None
+
+
+def is_settings(path: str) -> bool:
+    """Whether resolution looks for files of this name, so that a new one can change any target."""
+    return path.endswith((".json", ".yaml")) and basename(path).startswith(_SETTINGS_PREFIXES)
+
+
+def change_keys(path: str) -> set[str]:
+    """What a Finder has probed if adding or deleting `path` can change its answer."""
+    return {_probe_key(path), *("?" + folder for folder in path.split("/")[:-1])}
+
+
+def _probe_key(path: str) -> str:
+    """The last name in a path, up to its first dot: `store` for `store.ts` and `store/index.ios.tsx` alike."""
+    folder, _, name = path.rpartition("/")
+    name = name.partition(".")[0]
+    return _probe_key(folder) if name == "index" else name
