@@ -1,0 +1,1 @@
+"""Which files exist, the SQLite store of their imports, and queries on it."""

@@ -1,0 +1,57 @@
+"""Turns the imports found in a file into rows of the graph, by resolving each."""
+
+from typing import Any
+
+from code_kit.analyzer.extract import Found
+from code_kit.analyzer.languages import DECLARATIONS
+from code_kit.analyzer.resolution.resolver import Importer, Resolver, depends_on_folder
+from code_kit.index.settings import Settings
+from code_kit.index.snapshots.base import Snapshot
+
+Row = tuple[Any, ...]
+_RUNTIME_KINDS = frozenset({"import", "export", "require", "dynamic"})
+_Memo = dict[tuple[str, str], tuple[Row, set[str]]]
+
+
+class Linker:
+    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
+        self._project = snapshot.project
+        self._layer_of = settings.layer_of
+        aliases = {prefix: self._project.from_top(path) for prefix, path in settings.aliases.items()}
+        self.resolver = Resolver(snapshot, aliases)
+        self._bare: dict[Importer, _Memo] = {}
+        self._local: dict[Importer, tuple[_Memo, _Memo]] = {}
+
+    def link(self, source: str, found: list[Found], rows: list[Row]) -> str:
+        """Appends the rows of a file to `rows`, and gives the keys that resolution probed, between slashes."""
+        if not found:
+            return ""
+        importer = self.resolver.importer(self._project.prefix + source)
+        if importer not in self._local:
+            if len(self._local) > 64:  # Files come in order, so a folder seldom comes back.
+                self._local.clear()
+            self._local[importer] = ({}, self._bare.setdefault(importer.widened(), {}))
+        local, bare = self._local[importer]
+        layer = self._layer_of(source)
+        is_declaration = source.endswith(DECLARATIONS)
+        probed: set[str] = set()
+        for position, item in enumerate(found):
+            key = item[1:3]
+            known = bare.get(key) or local.get(key)
+            if not known:
+                known = (local if depends_on_folder(*key) else bare)[key] = self._resolve(importer, *key)
+            target, keys = known
+            probed |= keys
+            if target:
+                runtime = not (item[3] or is_declaration) and item[2] in _RUNTIME_KINDS
+                rows.append((source, position, *item, runtime, layer, *target))
+        return f"/{'/'.join(probed)}/"
+
+    def _resolve(self, importer: Importer, specifier: str, kind: str) -> tuple[Row, set[str]]:
+        probed: set[str] = set()
+        self.resolver.finder.probed = probed
+        state, path, package, reason = self.resolver.resolve(importer, specifier, kind)
+        if state == "folder":
+            return (), probed
+        target = path and self._project.from_root(path)
+        return (state, target, package, reason, target and self._layer_of(target)), probed

@@ -1,0 +1,115 @@
+"""The working tree, looked at only where asked. It costs the same in a repository of any size."""
+
+import os
+
+from code_kit.analyzer.globs import Globs, split_glob
+from code_kit.analyzer.paths import basename
+from code_kit.index import git
+from code_kit.index.project import Project, as_bytes, as_text, on_disk
+from code_kit.index.snapshots.base import Changes, Snapshot, is_installed, read_file
+
+
+class Disk(Snapshot):
+    def __init__(self, project: Project, changes: Changes | None = None) -> None:
+        self.project = project
+        self.changes = changes or {}
+        self._folders: dict[str, dict[str, os.DirEntry[str]]] = {}
+        self._ignored: dict[str, bool] = {}
+        self._check_ignore: git.Process | None = None
+
+    def is_file(self, path: str) -> bool:
+        if path in self.changes:
+            exists = self.changes[path] is not None and not is_installed(path)
+        else:
+            entry = self._entry(path)
+            exists = entry is not None and (entry.is_symlink() or entry.is_file())
+        return exists and not self._is_ignored(path)
+
+    def is_folder(self, path: str) -> bool:
+        is_proposed = any(content is not None and name.startswith(path + "/") for name, content in self.changes.items())
+        return is_proposed or not path or (bool(self._entries(path)) and not self._is_ignored(path))
+
+    def read(self, path: str) -> bytes:
+        content = self.changes.get(path)
+        return read_file(on_disk(self.project.top, path)) if content is None else content
+
+    def link(self, path: str) -> str | None:
+        entry = self._entry(path)
+        is_link = entry is not None and entry.is_symlink() and path not in self.changes and not self._is_ignored(path)
+        return as_text(os.readlink(os.fsencode(entry.path))) if entry and is_link else None
+
+    def json_files(self, glob: str) -> list[str]:
+        folder, rest = split_glob(glob)
+        if "**" in rest:
+            found = self._all_below(folder, basename(glob))
+        else:
+            found = [folder[:-1]]
+            for segment in filter(None, rest.split("/")):
+                if "*" in segment or "?" in segment:
+                    matches = bool if segment == "*" else Globs([segment], below=False)
+                    found = [
+                        f"{path}/{name}".lstrip("/") for path in found for name in self._entries(path) if matches(name)
+                    ]
+                else:
+                    found = [f"{path}/{segment}" for path in found]
+        top = self.project.top
+        present = [path for path in found if path not in self.changes and os.path.isfile(on_disk(top, path))]
+        return present + [path for path, content in self.changes.items() if content and path.endswith(".json")]
+
+    def _all_below(self, folder: str, name: str) -> list[str]:
+        if not self.project.git_dir:
+            from code_kit.index.snapshots.ignores import walk
+
+            return [path for path in walk(self.project.top, folder[:-1]) if basename(path) == name]
+        listed = git.run(self.project.top, "ls-files", "-z", "-co", "--exclude-standard", "--", as_bytes(folder or "."))
+        return [path for path in git.fields(listed) if path.endswith(name) and not is_installed(path)]
+
+    def _entry(self, path: str) -> os.DirEntry[str] | None:
+        # Going by a folder's entries keeps names case-sensitive on every file system, as they are in git.
+        folder, _, name = path.rpartition("/")
+        return self._entries(folder).get(name)
+
+    def _entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
+        if folder not in self._folders:
+            entries = {}
+            entry = self._entry(folder) if folder else None
+            if not folder or (entry and entry.is_dir(follow_symlinks=False)):
+                try:
+                    entries = {
+                        as_text(os.fsencode(entry.name)): entry
+                        for entry in os.scandir(on_disk(self.project.top, folder))
+                    }
+                except OSError:
+                    entries = {}
+            entries.pop("node_modules", None)
+            is_nested_repository = entries.pop(".git", None) and folder and self.project.git_dir
+            self._folders[folder] = {} if is_nested_repository else entries
+        return self._folders[folder]
+
+    def _is_ignored(self, path: str) -> bool:
+        if path not in self._ignored:
+            if self.project.git_dir:
+                # Only for a file that a pattern lists is git's index read, which takes long in a large repository.
+                is_listed = self._matches_gitignore(path)
+                self._ignored[path] = is_listed and not git.run(self.project.top, "ls-files", "--", as_bytes(path))
+            else:
+                from code_kit.index.snapshots.ignores import is_ignored
+
+                self._ignored[path] = is_ignored(self.project.top, path)
+        return self._ignored[path]
+
+    def _matches_gitignore(self, path: str) -> bool:
+        if not self._check_ignore:
+            arguments = ("check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
+            self._check_ignore = git.start(
+                self.project.top, *arguments, env={"GIT_LITERAL_PATHSPECS": "0", "GIT_FLUSH": "1"}
+            )
+        process = self._check_ignore
+        assert process.stdin and process.stdout
+        process.stdin.write(b"./" + as_bytes(path) + b"\0")
+        process.stdin.flush()
+        answer = b""
+        while answer.count(b"\0") < 4:
+            answer += os.read(process.stdout.fileno(), 1 << 16) or git.finish(process, succeeds=())
+        _source, _line, pattern, _path = answer.split(b"\0")[:4]
+        return bool(pattern) and not pattern.startswith(b"!")

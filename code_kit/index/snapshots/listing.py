@@ -1,0 +1,156 @@
+"""A snapshot that lists every file with its git blob hash."""
+
+import hashlib
+import os
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
+
+from code_kit.analyzer.globs import Globs, split_glob
+from code_kit.analyzer.languages import MAX_FILE_BYTES, SOURCES
+from code_kit.index import git
+from code_kit.index.project import Project, as_text, on_disk
+from code_kit.index.snapshots.base import Changes, Snapshot, is_installed, read_file
+
+LINK = "link:"
+"""Stands before the hash of a symbolic link."""
+
+
+class Origin(NamedTuple):
+    """Where a file's content is, in a form that another process can follow."""
+
+    top: str
+    blob: str
+    path: str | None = None
+    """Set if the content is on disk."""
+    content: bytes | None = None
+
+    def read(self) -> tuple[bytes, str]:
+        """The content and its hash, which is not `blob` if the file has changed since it was listed."""
+        if self.content is not None:
+            return self.content, self.blob
+        if self.path is None:
+            return git.read_blob(self.top, self.blob), self.blob
+        content = read_file(on_disk(self.top, self.path))
+        if len(content) > MAX_FILE_BYTES:
+            return content, self.blob
+        blob = hash_blob(content, len(self.blob))
+        # With autocrlf, git hashed the file with other line ends. Those change no import.
+        if blob != self.blob and hash_blob(content.replace(b"\r\n", b"\n"), len(self.blob)) == self.blob:
+            blob = self.blob
+        return content, blob
+
+
+class Listing(Snapshot):
+    def __init__(self, project: Project, blobs: dict[str, str], slot: str | None, hash_length: int) -> None:
+        self.project = project
+        self.blobs = blobs
+        self.slot = slot
+        """Under which name the index keeps this snapshot's graph, if at all."""
+        self.hash_length = hash_length
+        self.commit: str | None = None
+        """The commit whose history leads here, if it is not HEAD."""
+        self.links: set[str] = set()
+        self.only_in_git: set[str] | None = None
+        """The files that cannot be read from disk; None for all of them."""
+        self.contents: dict[str, bytes] = {}
+        self.nested_repositories: list[str] = []
+        self.unsettled: set[str] = set()
+        """Files that turned out not to have their listed content, or could not be read."""
+        self._targets: dict[str, str] = {}
+
+    def is_file(self, path: str) -> bool:
+        return path in self.blobs
+
+    def is_folder(self, path: str) -> bool:
+        return not path or any(self.below(path + "/"))
+
+    def is_source(self, path: str) -> bool:
+        return path.endswith(SOURCES) and path.startswith(self.project.prefix) and path not in self.links
+
+    def below(self, prefix: str) -> Iterator[str]:
+        return _with_prefix(self.paths, prefix)
+
+    def matches_any(self, globs: Globs) -> bool:
+        """Whether a file matches globs that are relative to the root."""
+        prefix = self.project.prefix
+        paths = (path for folder in globs.folders() for path in self.below(prefix + folder[:-1]))
+        return any(globs(path[len(prefix) :]) for path in paths)
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return sorted(self.blobs)
+
+    @cached_property
+    def _json_paths(self) -> list[str]:
+        return [path for path in self.paths if path.endswith(".json")]
+
+    def json_files(self, glob: str) -> list[str]:
+        folder, rest = split_glob(glob)
+        return list(filter(Globs([glob], below=False), _with_prefix(self._json_paths, folder if rest else glob)))
+
+    def origin(self, path: str) -> Origin:
+        in_git = self.only_in_git is None or path in self.only_in_git
+        blob = self.blobs[path].removeprefix(LINK)
+        return Origin(self.project.top, blob, None if in_git else path, self.contents.get(path))
+
+    def read(self, path: str) -> bytes:
+        origin = self.origin(path)
+        self.unsettled.add(path)
+        content, blob = origin.read()
+        if blob == origin.blob:
+            self.unsettled.remove(path)
+        return content
+
+    def link(self, path: str) -> str | None:
+        if path in self.links and path not in self._targets:
+            origin = self.origin(path)
+            try:
+                target = os.readlink(os.fsencode(on_disk(origin.top, path))) if origin.path else origin.read()[0]
+            except OSError:  # Without core.symlinks, git checks a link out as a plain file.
+                target = origin._replace(path=None).read()[0]
+            self._targets[path] = as_text(target)
+        return self._targets.get(path)
+
+    def real(self, path: str) -> str:
+        return super().real(path) if path.startswith(self._link_prefixes) else path
+
+    @cached_property
+    def _link_prefixes(self) -> tuple[str, ...]:
+        return tuple(self.links)
+
+    def with_changes(self, changes: Changes) -> "Listing":
+        changed = Listing(self.project, dict(self.blobs), None, self.hash_length)
+        changed.commit, changed.only_in_git = self.commit, self.only_in_git
+        changed.links = self.links - changes.keys()
+        changed.contents = dict(self.contents)
+        for path, content in changes.items():
+            if content is None:
+                changed.blobs.pop(path, None)
+            else:
+                changed.blobs[path] = hash_blob(content, self.hash_length)
+                changed.contents[path] = content
+        return changed
+
+    def add_entry(self, path: str, mode: str, blob: str) -> None:
+        """Takes in an entry of a git tree or index."""
+        self.blobs.pop(path, None)
+        if mode == "160000":
+            self.nested_repositories.append(path)
+        elif mode == "120000" and not is_installed(path + "/"):
+            self.blobs[path] = LINK + blob
+            self.links.add(path)
+        elif not is_installed(path + "/"):
+            self.blobs[path] = blob
+
+
+def hash_blob(content: bytes, length: int) -> str:
+    """The hash that git would give the content, in a repository whose hashes have `length` digits."""
+    return (hashlib.sha256 if length == 64 else hashlib.sha1)(b"blob %d\0%b" % (len(content), content)).hexdigest()
+
+
+def _with_prefix(paths: list[str], prefix: str) -> Iterator[str]:
+    rest = (paths[index] for index in range(bisect_left(paths, prefix), len(paths)))
+    return takewhile(lambda path: path.startswith(prefix), rest)

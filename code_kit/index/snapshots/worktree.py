@@ -1,0 +1,101 @@
+"""Lists the working tree: the files that git tracks, and the untracked ones that it does not ignore."""
+
+import contextlib
+import os
+import re
+import stat
+
+from code_kit.analyzer.languages import MAX_FILE_BYTES, SOURCES
+from code_kit.index import git
+from code_kit.index.project import Project, as_text, on_disk
+from code_kit.index.snapshots import status
+from code_kit.index.snapshots.base import is_installed, read_file
+from code_kit.index.snapshots.listing import LINK, Listing, hash_blob
+
+_HASHED = (*SOURCES, ".json", ".yaml")
+
+
+def working_tree(project: Project) -> Listing:
+    if not project.git_dir:
+        from code_kit.index.snapshots.ignores import walk
+
+        listing = Listing(project, {}, "work", 40)
+        listing.only_in_git = set()
+        for path in walk(project.top):
+            _take_from_disk(listing, path)
+        return listing
+    running = status.start(project)
+    if running.private_index:
+        with contextlib.suppress(git.GitError):
+            if listing_or_none := _from_git(project, running):
+                return listing_or_none
+        # The copy is damaged, or another process removed it.
+        with contextlib.suppress(OSError):
+            os.remove(running.private_index)
+        running = status.start(project, private=False)
+    found = _from_git(project, running)
+    assert found
+    return found
+
+
+def parse_index(project: Project, entries: str, slot: str | None) -> tuple[Listing, dict[str, str]]:
+    """Reads `git ls-files -z --stage -v`. Also gives the tag of each entry whose hash may not be that of its file."""
+    path_start = entries.find("\t") + 1
+    hash_end = path_start - len(" 0\t")
+    blobs = {entry[path_start:]: entry[9:hash_end] for entry in git.fields(entries)}
+    listing = Listing(project, blobs, slot, hash_end - 9 if entries else 40)
+    distrusted = {}
+    unusual = r"\0(?!H 100(?![^\0]*node_modules/))" if "node_modules/" in entries else r"\0(?!H 100)"
+    for tag, mode, blob, path in re.findall(unusual + r"(.) (\d+) (\w+) \d\t([^\0]+)", "\0" + entries):
+        listing.add_entry(path, mode, blob)
+        if tag != "H" and path in blobs:
+            distrusted[path] = tag
+    return listing, distrusted
+
+
+def _from_git(project: Project, running: status.Status) -> Listing | None:
+    try:
+        listing, distrusted = parse_index(project, as_text(git.finish(running.tracked)), "work")
+        changes = git.fields(as_text(git.finish(running.changed)))
+    finally:
+        running.changed.kill()
+    if running.private_index and not listing.blobs:
+        return None
+    listing.only_in_git = set()
+    for path, tag in distrusted.items():
+        # A sparse checkout leaves files out on purpose. They are still part of the project.
+        if tag in "Ss" and not os.path.lexists(on_disk(project.top, path)):
+            listing.only_in_git.add(path)
+        else:
+            _take_from_disk(listing, path)
+    for change in changes:
+        code, path = change[:2], change[3:]
+        if path.endswith("/"):
+            listing.nested_repositories.append(path[:-1])
+        elif code in (" D", "MD", "AD", "TD"):
+            listing.blobs.pop(path, None)
+            listing.links.discard(path)
+        elif code[1] != " " or (code == "D " and path in listing.blobs):
+            _take_from_disk(listing, path)
+    return listing
+
+
+def _take_from_disk(listing: Listing, path: str) -> None:
+    listing.blobs.pop(path, None)
+    listing.links.discard(path)
+    if is_installed(path + "/"):
+        return
+    absolute = on_disk(listing.project.top, path)
+    try:
+        info = os.lstat(absolute)
+        if stat.S_ISLNK(info.st_mode):
+            listing.blobs[path] = LINK + hash_blob(os.readlink(os.fsencode(absolute)), listing.hash_length)
+            listing.links.add(path)
+        elif stat.S_ISREG(info.st_mode):
+            is_read = path.endswith(_HASHED) and info.st_size <= MAX_FILE_BYTES
+            signature = b"%d %d %d" % (info.st_size, info.st_mtime_ns, info.st_ctime_ns)
+            listing.blobs[path] = hash_blob(read_file(absolute) if is_read else signature, listing.hash_length)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError:  # Whoever reads the file will report why that fails.
+        listing.blobs[path] = "0" * listing.hash_length
