@@ -1,0 +1,114 @@
+"""Finds every problem in a config, each with its JSON path."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Any
+
+import jsonschema_rs
+
+from code_kit.analyzer.documents import field, parse_json, strings
+from code_kit.analyzer.globs import GlobError, Globs
+
+SCHEMA_PATH = os.path.join(os.path.dirname(__file__), "config.schema.json")
+MAX_CONFIG_BYTES = 1 << 20
+Place = tuple[str | int, ...]
+Problems = Iterator[tuple[Place, str]]
+
+
+def validate(data: bytes) -> tuple[Any, list[str]]:
+    """The parsed config, and its problems."""
+    if len(data) > MAX_CONFIG_BYTES:
+        return None, [f"it is larger than {MAX_CONFIG_BYTES >> 20} MB"]
+    with open(SCHEMA_PATH, "rb") as file:
+        schema = json.load(file)
+    try:
+        document = parse_json(data)
+        problems = [*_against_schema(document, schema), *_in_values(document, schema), *_between_fields(document)]
+    except ValueError as error:
+        return None, [str(error)]
+    return document, [f"{_json_path(place)}: {problem}" for place, problem in problems]
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """` Did you mean "x"?`, or nothing if no known word is near."""
+    from difflib import get_close_matches
+
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    nearest = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.5)
+    return f' Did you mean "{by_lower_case[nearest[0]]}"?' if nearest else ""
+
+
+def _against_schema(document: Any, schema: Any) -> Problems:
+    for error in jsonschema_rs.Draft202012Validator(schema).iter_errors(document):
+        # Unknown keys are reported one by one, with the nearest known key.
+        if error.schema_path[-1] != "additionalProperties":
+            yield tuple(error.instance_path), error.message
+
+
+def _in_values(value: Any, schema: Any, place: Place = ()) -> Problems:
+    """Walks the config along its schema, for what a schema cannot say."""
+    if schema.get("$ref", "").endswith(("globs", "globOrGlobs")) or place[-1:] == ("glob",):
+        for glob in strings(value):
+            yield from ((place, f'"{glob[:80]}" {problem}') for problem in _glob_problems(glob))
+    elif isinstance(value, dict):
+        known = schema.get("properties", {})
+        for key, inner in value.items():
+            inner_schema = known.get(key, schema.get("additionalProperties", {}))
+            if inner_schema is False:
+                yield (*place, key), f"unknown key.{suggestion(key, known) or ' Known here: ' + ', '.join(known) + '.'}"
+            else:
+                yield from _in_values(inner, inner_schema, (*place, key))
+    elif isinstance(value, list):
+        for index, inner in enumerate(value):
+            yield from _in_values(inner, schema.get("items", {}), (*place, index))
+    elif isinstance(value, str) and place[-1:] == ("until",) and not _is_date(value):
+        yield place, f'"{value}" is not a date. Write it as YYYY-MM-DD.'
+    elif isinstance(value, str) and place[-1:] == ("pattern",):
+        try:
+            re.compile(value)
+        except re.error as error:
+            yield place, f"not a regular expression: {error}"
+
+
+def _glob_problems(glob: str) -> Iterator[str]:
+    if glob.startswith("!"):
+        yield 'starts with "!", which negates nothing here. List it under "exclude" instead.'
+    try:
+        Globs([glob])
+    except GlobError as error:
+        yield str(error)
+
+
+def _between_fields(document: Any) -> Problems:
+    layers = field(document, "layers", list)
+    names = [field(layer, "name", str) for layer in layers]
+    for index, layer in enumerate(layers):
+        if names[index] and names[index] in names[:index]:
+            yield ("layers", index, "name"), f'another layer is already called "{names[index]}". Merge their paths.'
+        reach = field(field(layer, "mustNotReach", dict), "layers", list)
+        references: dict[Place, list[Any]] = {
+            (key,): field(layer, key, list) for key in ("mayImport", "mayImportTypes")
+        }
+        for keys, listed in (references | {("mustNotReach", "layers"): reach}).items():
+            for position, name in enumerate(listed):
+                if isinstance(name, str) and name not in names:
+                    yield ("layers", index, *keys, position), f'there is no layer "{name}".{suggestion(name, names)}'
+        if names[index] in reach:
+            yield ("layers", index, "mustNotReach", "layers"), "a layer always reaches itself."
+    for index, module in enumerate(field(document, "modules", list)):
+        if isinstance(module, dict) and "public" not in module and not module.get("independent"):
+            yield ("modules", index), 'this rule forbids nothing. Add "public" or "independent": true.'
+
+
+def _is_date(text: str) -> bool:
+    try:
+        return date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False
+
+
+def _json_path(place: Place) -> str:
+    return "$" + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)

@@ -1,0 +1,68 @@
+"""An import that breaks a rule."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from code_kit.index.graph import Import
+from code_kit.rules.config import Rule
+
+MAX_CHAIN_HOPS = 100
+
+
+class Entry(NamedTuple):
+    """What identifies a violation over time, and so what the baseline lists."""
+
+    rule: str
+    source: str
+    target: str
+    """Empty where a package was imported."""
+    package: str
+    layer: str
+    """For `reach`, the layer that must not reach the target. Else empty."""
+    type_only: bool
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        return self[:5]
+
+
+class Violation(NamedTuple):
+    entry: Entry
+    line: int
+    specifier: str
+    mode: str
+    message: str
+    """Reads on from the file's name: `imports ../db (db), but ...`."""
+    why: str | None
+    advice: str
+    chain: Callable[[], list[Import]] | None = None
+    """Finds one shortest chain, for a transitive rule. Most are never shown."""
+    finding: str | None = None
+    """The same for all the violations of one tangle or chain."""
+    baselined: bool = False
+
+    @property
+    def blocks(self) -> bool:
+        return self.mode == "block" and not self.baselined
+
+
+def violation_of(
+    rule: Rule, kind: str, found: Import, message: str, advice: str, *, by_package: bool = False
+) -> Violation:
+    target, package = ("", found.package) if by_package else (found.target, "")
+    entry = Entry(kind, found.source, target or "", package or "", "", bool(found.type_only))
+    return Violation(entry, found.line, found.specifier, rule.mode, message, rule.why, advice)
+
+
+def merged(violations: Iterable[Violation]) -> list[Violation]:
+    """One for each rule, file and target: the first of the gravest occurrences. Sorted by file and line."""
+    gravest_first = sorted(violations, key=lambda found: (found.mode != "block", found.entry.type_only, found.line))
+    by_identity: dict[tuple[str, ...], Violation] = {}
+    for found in gravest_first:
+        by_identity.setdefault(found.entry.identity, found)
+    return sorted(by_identity.values(), key=lambda found: (found.entry.source, found.line, found.entry))
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    names = list(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
