@@ -1,0 +1,1 @@
+"""The commands, a reporter for each output format, and the agent hooks."""

@@ -1,0 +1,87 @@
+"""The command group, and the one place where errors become messages and exit codes."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from code_kit import __version__
+from code_kit.cli import commands
+from code_kit.cli.reporters.terminal import printable_lines
+from code_kit.errors import UserError
+from code_kit.index.snapshots import status
+
+_BROKEN_PIPE = 141
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        from pkgutil import iter_modules
+
+        return sorted(module.name for module in iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        is_known = cmd_name.isalpha() and os.path.exists(os.path.join(commands.__path__[0], cmd_name.lower() + ".py"))
+        return import_module(f"{commands.__name__}.{cmd_name.lower()}").command if is_known else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing and not args[0].startswith("-") and not self.get_command(ctx, args[0]):
+            from code_kit.rules.validation import suggestion
+
+            ctx.fail(f"No such command {args[0]!r}.{suggestion(args[0], self.list_commands(ctx))}")
+        return super().resolve_command(ctx, args)
+
+
+@click.group(
+    cls=_LazyGroup, name="code-kit", context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, prog_name="code-kit", message="%(prog)s %(version)s")
+def app() -> None:
+    """Check and explore the imports of a JavaScript or TypeScript repository.
+
+    \b
+    Example:
+      code-kit init        # draft rules from the code
+      code-kit baseline    # list the imports that break them
+    """
+
+
+def run_command(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        return _invoke(arguments)
+    except click.exceptions.Exit as leaving:
+        return leaving.exit_code
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except click.Abort:
+        return 130
+    except BrokenPipeError:
+        return _BROKEN_PIPE
+    except UserError as error:
+        print(printable_lines(str(error)), file=sys.stderr)
+        return 2
+    except Exception as error:
+        if os.environ.get("CODE_KIT_DEBUG"):
+            raise
+        cause = printable_lines(f"{type(error).__name__}: {error}")
+        print(f"code-kit failed, and nothing was judged: {cause}\nSet CODE_KIT_DEBUG=1 to see where.", file=sys.stderr)
+        return 2
+    finally:
+        status.abandon()
+
+
+def _invoke(arguments: list[str]) -> int:
+    if os.environ.get("_CODE_KIT_COMPLETE"):
+        app.main(arguments, "code-kit")
+    with app.make_context("code-kit", arguments) as context:
+        code = app.invoke(context)
+    sys.stdout.flush()
+    return int(code or 0)

@@ -1,0 +1,1 @@
+"""One module for each command. Each defines `command`, and is imported only when that is run."""

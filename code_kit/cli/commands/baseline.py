@@ -1,0 +1,58 @@
+import click
+
+from code_kit.cli.invocation import Invocation, common_options
+from code_kit.cli.reporters.as_json import report_json, show_json
+from code_kit.cli.reporters.terminal import counted, notice, show
+from code_kit.cli.reporters.text import report_lines, tell_problems, totals, unchecked_line
+from code_kit.errors import UserError
+from code_kit.rules.baseline import BASELINE_PATH, NO_BASELINE, load_baseline
+from code_kit.rules.report import report_on
+
+
+@click.command("baseline")
+@click.option("--write", is_flag=True, help="Record the violations. After the first time, only drop the fixed ones.")
+@click.option("--adopt", is_flag=True, help="With --write: also record what today's rules find on the merge base.")
+@click.option("--base", metavar="REF", help="With --adopt: the branch that this one started from.")
+@common_options()
+def command(invocation: Invocation, write: bool, adopt: bool, base: str | None) -> int:
+    """List the imports that break the rules, or record them as known.
+
+    Listing always exits with 0. The gate for CI is `code-kit verify`.
+
+    \b
+    Example:
+      code-kit baseline
+      code-kit baseline --write
+    """
+    if (adopt and not write) or (base and not adopt):
+        raise UserError("--base goes with --adopt, and --adopt with --write: code-kit baseline --write --adopt")
+    if write and invocation.at:
+        raise UserError("--write records the working tree, so it does not go with --at.")
+    config = invocation.required_config()
+    baseline = load_baseline(invocation.project)
+    outcome = []
+    if write:
+        from code_kit.rules.recording import rewrite_baseline
+
+        count, report = invocation.with_index(
+            lambda index: rewrite_baseline(index, invocation.snapshot, config, baseline, adopt=adopt, base=base)
+        )
+        outcome = [f"{BASELINE_PATH} lists {counted(count, 'violation')}; dropped {len(report.stale):,} as fixed."]
+    else:
+        report = invocation.with_index(
+            lambda index: report_on(index.graph(invocation.snapshot, config.settings), config, baseline or NO_BASELINE)
+        )
+    is_refused = write and any(violation.blocks for violation in report.violations)
+    if is_refused:
+        outcome.append("The baseline only shrinks, so nothing new was recorded. After tightening a rule, add --adopt.")
+    tell_problems(report.unchecked.problems)
+    if invocation.as_json:
+        show_json(report_json(report))
+        for line in outcome:
+            notice(line)
+    else:
+        shown = report._replace(stale=[]) if write else report
+        show(
+            [*report_lines(shown, with_baselined=not write), totals(report), *outcome, unchecked_line(report.unchecked)]
+        )
+    return int(is_refused)

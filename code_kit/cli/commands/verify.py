@@ -1,0 +1,84 @@
+import sys
+
+import click
+
+from code_kit.cli.invocation import Invocation, common_options
+from code_kit.cli.reporters.as_json import note_json, report_json, show_json, violation_json
+from code_kit.cli.reporters.findings import violation_lines
+from code_kit.cli.reporters.terminal import notice, show, styled
+from code_kit.cli.reporters.text import report_lines, tell_problems, totals, unchecked_line
+from code_kit.errors import UserError
+from code_kit.index.branches import merge_base
+from code_kit.index.project import CONFIG_PATH, Project
+from code_kit.index.snapshots.commits import commit_tree, staged_tree
+from code_kit.rules.baseline import NO_BASELINE, load_baseline
+from code_kit.rules.config import NO_RULES
+from code_kit.rules.verify import Verdict, baseline_in, config_in, governed_at, verify
+
+_ALONE = "There is no remote and no main branch to compare with, so the tree was judged against its baseline alone."
+
+
+@click.command("verify")
+@click.option(
+    "--base", metavar="REF", help="The branch to compare with. [default: origin/main, main, or the remote's default]"
+)
+@click.option("--staged", is_flag=True, help="Judge what is about to be committed.")
+@click.option("--allow-loosening", is_flag=True, help="Accept imports that only this branch's own rule changes allow.")
+@click.option("--format", "output", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
+@common_options()
+def command(invocation: Invocation, base: str | None, staged: bool, allow_loosening: bool, output: str) -> int:
+    """Fail if the tree breaks a rule, or a branch weakens the baseline or the rules.
+
+    \b
+    Example:
+      code-kit verify --base origin/main --format github
+      code-kit verify --staged
+    """
+    if staged and invocation.at:
+        raise UserError("--staged and --at each choose what to judge. Give one of them.")
+    tip = invocation.snapshot.commit if invocation.at else None
+    base_commit = merge_base(invocation.project, base, tip)
+    base_tree = commit_tree(invocation.project, base_commit) if base_commit else None
+    if base_tree:
+        invocation.project = base_tree.project = governed_at(base_tree, invocation.project.relative("."))
+    project = invocation.project
+    tree = staged_tree(project) if staged else invocation.snapshot
+    tree.project = project
+    is_on_disk = not staged and not invocation.at
+    config = invocation.config if is_on_disk or invocation.config_path else config_in(tree) or NO_RULES
+    if config is NO_RULES and not (base_tree and base_tree.content(CONFIG_PATH) is not None):
+        config = invocation.required_config()
+    baseline = (load_baseline(project) or NO_BASELINE) if is_on_disk else baseline_in(tree)
+    verdict = invocation.with_index(
+        lambda index: verify(index, tree, config, baseline, base_tree, allow_loosening=allow_loosening)
+    )
+    for line in verdict.notices + [_ALONE] * (base_tree is None):
+        notice(line)
+    tell_problems(verdict.report.unchecked.problems)
+    _report(verdict, "json" if invocation.as_json else output, project, base_commit)
+    return int(not verdict.passes)
+
+
+def _report(verdict: Verdict, output: str, project: Project, base_commit: str | None) -> None:
+    report = verdict.report
+    compared = f" against {base_commit[:10]}" if base_commit else ""
+    outcome = styled(f"Passed{compared}.", "green") if verdict.passes else styled(f"Failed{compared}.", "red")
+    summary = [totals(report), unchecked_line(report.unchecked), outcome]
+    if output == "json":
+        document = report_json(report)
+        document["violations"] += (violation_json(violation) | {"loosened": True} for violation in verdict.loosened)
+        show_json(
+            document
+            | {"failures": list(map(note_json, verdict.failures)), "base": base_commit, "passed": verdict.passes}
+        )
+    elif output == "text":
+        failures = [styled(line, "red") for note in verdict.failures for line in note.located().split("\n")]
+        show([*report_lines(report, with_baselined=False), *violation_lines(verdict.loosened), *failures, *summary])
+    else:
+        from code_kit.cli.reporters.ci import annotations, sarif
+
+        if output == "sarif":
+            show_json(sarif(verdict, project))
+        else:
+            sys.stdout.writelines(line + "\n" for line in annotations(verdict, project))
+            show([*report_lines(report._replace(violations=[])), *summary])
