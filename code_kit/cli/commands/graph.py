@@ -1,0 +1,127 @@
+from typing import NamedTuple
+
+import click
+
+from code_kit.cli.invocation import Invocation, common_options
+from code_kit.cli.reporters.as_json import show_json
+from code_kit.cli.reporters.graph_listing import change_lines, graph_json, graph_lines
+from code_kit.cli.reporters.terminal import notice, show
+from code_kit.cli.reporters.text import tell_problems
+from code_kit.cli.selection import selection
+from code_kit.errors import UserError
+from code_kit.index.groups import GROUPINGS, grouping
+from code_kit.index.indexed import IndexedGraph
+from code_kit.index.rollup import Breach, Rollup, Scope, Side, breach_at, compare, roll_up
+from code_kit.index.session import Index
+from code_kit.index.snapshots.listing import Listing
+from code_kit.rules.config import Config
+from code_kit.rules.judge import judge_tree
+from code_kit.rules.report import Note, problems_in
+
+_DEFAULT_DEPTH = 2
+_SHORT_HASH = 10
+
+
+class _Answer(NamedTuple):
+    rollup: Rollup
+    page: str | None
+    problems: list[Note]
+
+
+@click.command("graph")
+@click.option("--by", type=click.Choice(GROUPINGS), default="folder", show_default=True, help="What a node is.")
+@click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Cut folders to N segments.  [default: 2]")
+@click.option(
+    "--focus", multiple=True, metavar="WHAT", help="Only imports from or to this path, layer, package or glob."
+)
+@click.option("--exclude", multiple=True, metavar="WHAT", help="Leave out this path, layer, package or glob.")
+@click.option("--since", metavar="REF", help="Only the dependencies added and removed since the merge base with REF.")
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(["text", "json", "dot", "mermaid", "html"]),
+    help="What to print.  [default: text]",
+)
+@common_options()
+def command(
+    invocation: Invocation,
+    by: str,
+    depth: int | None,
+    focus: tuple[str, ...],
+    exclude: tuple[str, ...],
+    since: str | None,
+    output: str | None,
+) -> None:
+    """Show which folders, packages, layers or files import which.
+
+    It needs no config. With one, each dependency also counts its violations. --focus and --exclude may be repeated.
+
+    \b
+    Example:
+      code-kit graph --by package --exclude '**/*.test.ts'
+      code-kit graph --format html > graph.html
+      code-kit graph --since origin/main
+    """
+    if invocation.as_json and output not in (None, "json"):
+        raise UserError(f"--json does not go with --format {output}. Leave out one of them.")
+    if depth and by != "folder":
+        raise UserError(f"--depth cuts folders, so it does not go with --by {by}. Leave out one of them.")
+    config = invocation.config
+    if by == "layer" and not invocation.required_config().layers:
+        raise UserError('The config has no "layers" to group by. Draft some with: code-kit init')
+    snapshots = [invocation.snapshot, *([] if since is None else [_base_snapshot(invocation, since)])]
+    base = None if since is None else snapshots[1].commit
+    cut = depth or _DEFAULT_DEPTH
+
+    def answer(index: Index) -> _Answer:
+        graphs = [index.graph(snapshot, config.settings) for snapshot in snapshots]
+        for graph in graphs:
+            graph.load_where()
+        is_excluded = selection(graphs, exclude, is_focus=False)
+        is_focused = selection(graphs, focus, is_focus=True)
+        sides = [
+            Side(graph, Scope(grouping(graph, by, cut), is_excluded, is_focused), _breaches(graph, config))
+            for graph in graphs
+        ]
+        rollup = compare(*sides) if base else roll_up(sides[0])
+        page = None
+        if output == "html":
+            from code_kit.cli.reporters.graph_page import graph_page
+
+            page = graph_page(sides, rollup, by, cut)
+        return _Answer(rollup, page, problems_in(graphs[0]))
+
+    rollup, page, problems = invocation.with_index(answer)
+    tell_problems(problems)
+    if page:
+        click.echo(page, nl=False)
+    elif output == "json" or invocation.as_json:
+        show_json(({"base": base} if base else {}) | graph_json(rollup))
+    elif output in ("dot", "mermaid"):
+        _show_diagram(rollup, by, output)
+    else:
+        show(change_lines(rollup, by, base[:_SHORT_HASH]) if base else graph_lines(rollup, by))
+
+
+def _base_snapshot(invocation: Invocation, since: str) -> Listing:
+    from code_kit.index.branches import merge_base
+    from code_kit.index.snapshots.commits import commit_tree
+
+    base = merge_base(invocation.project, since, invocation.snapshot.commit)
+    if base is None:
+        raise UserError("--since needs a branch or a commit of a git repository, as in: --since origin/main")
+    return commit_tree(invocation.project, base)
+
+
+def _breaches(graph: IndexedGraph, config: Config) -> list[Breach]:
+    violations = judge_tree(graph, config) if config.has_import_rules else []
+    return [breach_at(graph, found.entry.source, found.line, found.specifier, found.message) for found in violations]
+
+
+def _show_diagram(rollup: Rollup, by: str, output: str) -> None:
+    from code_kit.cli.reporters.diagrams import dot_lines, fits_mermaid, mermaid_lines
+
+    lines = list(dot_lines(rollup, by) if output == "dot" else mermaid_lines(rollup, by))
+    show(lines)
+    if output == "mermaid" and not fits_mermaid(rollup, lines):
+        notice("This is more than Mermaid draws by default. Narrow it with --focus or --exclude, or use --format html.")
