@@ -8,6 +8,7 @@ from typing import NamedTuple
 from code_kit.analyzer.paths import join
 
 CONFIG_PATH = ".claude/code-kit.json"
+BASELINE_PATH = ".claude/code-kit.baseline.json"
 
 
 class Project(NamedTuple):

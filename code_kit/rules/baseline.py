@@ -9,10 +9,9 @@ from code_kit.analyzer.documents import field, parse_json, strings
 from code_kit.errors import UserError
 from code_kit.index.atomic import write_atomically
 from code_kit.index.graph import Graph
-from code_kit.index.project import Project
+from code_kit.index.project import BASELINE_PATH, Project
 from code_kit.rules.violation import Entry
 
-BASELINE_PATH = ".claude/code-kit.baseline.json"
 _OWN_KEYS = ("version", "violations", "layers", "recordedAt")
 
 
@@ -48,6 +47,14 @@ def load_baseline(project: Project) -> Baseline | None:
         return None
     except OSError as error:
         raise BaselineError(error.strerror or str(error)) from None
+
+
+def usable_entries(graph: Graph) -> list[Entry]:
+    """The entries of the baseline on disk. For a hook, one that cannot be read excuses nothing."""
+    try:
+        return (load_baseline(graph.project) or NO_BASELINE).entries(graph)
+    except BaselineError:
+        return []
 
 
 def parse_baseline(data: bytes) -> Baseline:

@@ -33,7 +33,7 @@ def rewrite_baseline(
     # A type-only import that has become a runtime one keeps its entry, so that it can be turned back.
     entries += (entry._replace(type_only=True) for entry in refused if entry in report.recorded)
     # Of a file that could not be read, nothing is known to be fixed.
-    unread = {note.path for note in report.unchecked.problems if note.kind in ("unreadable", "oversized")}
+    unread = {note.path for note in report.unchecked.problems if note.is_unread}
     entries += (entry for entry in report.stale if entry.source in unread)
     write_baseline(project, entries, (baseline or NO_BASELINE).other_keys)
     stale = [entry for entry in report.stale if entry.source not in unread]

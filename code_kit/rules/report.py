@@ -23,6 +23,10 @@ class Note(NamedTuple):
     kind: str
     message: str
 
+    @property
+    def is_unread(self) -> bool:
+        return self.kind in ("unreadable", "oversized")
+
     def located(self) -> str:
         place = f"{self.path}:{self.line}" if self.line else self.path
         return f"{place}  {self.message}" if place else self.message

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from code_kit.analyzer.paths import upwards
 from code_kit.errors import UserError
 from code_kit.index.indexed import IndexedGraph
-from code_kit.index.project import CONFIG_PATH, Project
+from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project
 from code_kit.index.session import Index
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.snapshots.listing import Listing
-from code_kit.rules.baseline import BASELINE_PATH, NO_BASELINE, Baseline, BaselineError, parse_baseline
+from code_kit.rules.baseline import NO_BASELINE, Baseline, BaselineError, parse_baseline
 from code_kit.rules.config import NO_RULES, Config, ConfigError, parse_config
 from code_kit.rules.judge import judge_tree
 from code_kit.rules.matching import beyond, entries_of, excuses, pair
@@ -44,7 +44,7 @@ def verify(
     failures = [
         note._replace(message=f'was not judged: {note.message}. Mend that, or list it under "ignore".')
         for note in report.unchecked.problems
-        if note.kind in ("unreadable", "oversized")
+        if note.is_unread
     ]
     if not base:
         return Verdict(report, [], failures, [])

@@ -5,7 +5,8 @@ from code_kit.cli.reporters.as_json import report_json, show_json
 from code_kit.cli.reporters.terminal import counted, notice, show
 from code_kit.cli.reporters.text import report_lines, tell_problems, totals, unchecked_line
 from code_kit.errors import UserError
-from code_kit.rules.baseline import BASELINE_PATH, NO_BASELINE, load_baseline
+from code_kit.index.project import BASELINE_PATH
+from code_kit.rules.baseline import NO_BASELINE, load_baseline
 from code_kit.rules.report import report_on
 
 

@@ -29,6 +29,14 @@ def commit_tree(project: Project, ref: str) -> Listing:
     return listing
 
 
+def head_tree(project: Project, commit: str | None = None) -> Listing:
+    """The commit if it still exists, else HEAD. Empty before the first commit, and outside git."""
+    for ref in filter(None, (commit, "HEAD")):
+        if project.git_dir and git.find_commit(project.top, ref):
+            return commit_tree(project, ref)
+    return Listing(project, {}, None, 40)
+
+
 def staged_tree(project: Project) -> Listing:
     if not project.git_dir:
         raise UserError("Nothing is staged outside a git repository. Leave out --staged.")

@@ -1,0 +1,111 @@
+"""At the start of a session, after a tool and at a stop: catches what got past the check before the write."""
+
+import os
+from typing import NamedTuple
+
+from code_kit.cli.hooks.events import Answer, Event, combined
+from code_kit.cli.hooks.memory import MAX_REPORTS, Memory
+from code_kit.cli.hooks.messages import about
+from code_kit.cli.reporters.rules import rule_lines
+from code_kit.cli.reporters.terminal import printable
+from code_kit.index.project import CONFIG_PATH, Project, locate
+from code_kit.rules.config import ConfigError, load_config
+from code_kit.rules.drift import gained_since, signature, take_start
+from code_kit.rules.violation import Violation
+
+
+class _Inspection(NamedTuple):
+    violations: list[Violation]
+    problems: dict[str, str]
+    """What else must be mended, each under a key that stays the same until it is."""
+    notices: list[str]
+
+    def keys(self, *, with_warnings: bool) -> list[str]:
+        return [*self.problems, *(_key(found) for found in self.violations if found.blocks or with_warnings)]
+
+    def only(self, keys: set[str]) -> "_Inspection":
+        violations = [found for found in self.violations if _key(found) in keys]
+        return _Inspection(violations, {key: text for key, text in self.problems.items() if key in keys}, [])
+
+    def demand(self, headline: str) -> str:
+        return "\n\n".join(filter(None, [about(headline, self.violations, blocking=True), *self.problems.values()]))
+
+
+def at_start(event: Event) -> Answer:
+    project = locate(event.cwd)
+    try:
+        config = load_config(project)
+    except ConfigError as error:
+        return Answer(context=_mend(error), notice=_mend(error))
+    if not config or not config.has_import_rules:
+        return Answer()
+    memory = Memory(project, event)
+    # A resumed or compacted session starts again under the same id, with its own work in the tree.
+    if not memory.start() or not event.session:
+        memory.record_start(take_start(project, config))
+    headline = "code-kit checks each write in this project against these import rules:"
+    return Answer(context="\n".join(map(printable, [headline, *(f"- {line}" for line in rule_lines(config))])))
+
+
+def after_tool(event: Event, *, was_warned: bool) -> Answer:
+    """Tells of each new problem once. `was_warned` if the agent heard of this tool's warnings before it ran."""
+    folders = [os.path.dirname(edit.path) for edit in event.edits]
+    folders += [event.cwd, *(command.cwd for command in event.commands)] if event.script else []
+    answers = []
+    for project in dict.fromkeys(map(locate, dict.fromkeys(folders))):
+        memory = Memory(project, event)
+        if inspection := _inspect(project, memory):
+            news = inspection.only(memory.not_yet_told(inspection.keys(with_warnings=True)))
+            warnings = (
+                "" if was_warned else about("code-kit warns of these new imports:", news.violations, blocking=False)
+            )
+            answers.append(
+                Answer(
+                    news.demand("code-kit found new violations in the working tree. Fix them next:"), context=warnings
+                )
+            )
+    return combined(answers)
+
+
+def at_stop(event: Event) -> Answer:
+    here = locate(event.cwd)
+    answers = []
+    for project in dict.fromkeys([here, *Memory(here, event).projects_written_to()]):
+        memory = Memory(project, event)
+        if inspection := _inspect(project, memory):
+            place = "" if project == here else f" in {project.root}"
+            demand = inspection.demand(f"code-kit found violations{place} that must be fixed before finishing:")
+            answers.append(Answer(notice="\n".join(inspection.notices)))
+            if memory.may_block(inspection.keys(with_warnings=False)):
+                answers.append(Answer(demand))
+            elif demand:
+                letting_go = (
+                    f"code-kit has reported this {MAX_REPORTS} times without progress, and no longer blocks finishing."
+                )
+                answers.append(Answer(notice=f"{letting_go}\n{demand}"))
+    return combined(answers)
+
+
+def _inspect(project: Project, memory: Memory) -> _Inspection | None:
+    """None outside a configured project."""
+    start = memory.start()
+    try:
+        config = load_config(project)
+    except ConfigError as error:
+        return _Inspection([], {"config": _mend(error)}, [])
+    notices = []
+    if start and (not config or start.rules != signature(config)):
+        notices.append(f"code-kit: {CONFIG_PATH} was {'changed' if config else 'deleted'} during this session.")
+    if not config:
+        return _Inspection([], {}, notices) if notices else None
+    violations, unread = gained_since(start, project, config) if config.has_import_rules else ([], [])
+    notices += (printable(f"code-kit: {note.path} was not checked: {note.message}.") for note in unread)
+    return _Inspection(violations, {}, notices)
+
+
+def _key(violation: Violation) -> str:
+    return "\0".join(violation.entry.identity)
+
+
+def _mend(error: ConfigError) -> str:
+    return f"code-kit checks nothing, and refuses every other write, until its config is mended.\n{error}"

@@ -1,0 +1,70 @@
+"""Before a tool runs: refuses a write that would add a violation or weaken the rules."""
+
+from code_kit.cli.hooks.changes import changes_by_project
+from code_kit.cli.hooks.events import Answer, Event, combined
+from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project
+from code_kit.rules.config import Config, ConfigError, load_config
+from code_kit.rules.proposal import Change, may_add_imports
+
+
+def before_tool(event: Event) -> Answer:
+    return combined([_before_write(project, changes) for project, changes in changes_by_project(event.edits).items()])
+
+
+def _before_write(project: Project, changes: dict[str, Change]) -> Answer:
+    config_path, baseline_path = (project.relative(path, project.root) for path in (CONFIG_PATH, BASELINE_PATH))
+    try:
+        config = load_config(project)
+    except ConfigError as error:
+        is_repair = list(changes) == [config_path]
+        return Answer() if is_repair else Answer(f"code-kit refuses every write until its config is mended.\n{error}")
+    if not config:
+        return Answer()
+    answers = [_imports(project, config, changes)] if may_add_imports(config, changes) else []
+    for path, change in changes.items():
+        if path == baseline_path:
+            answers.append(_baseline(project, config, change))
+        elif path == config_path:
+            from code_kit.rules.safeguards import changed_fields
+
+            if fields := changed_fields(config, change.new):
+                answers.append(Answer(question=f"This edit changes the rules in {CONFIG_PATH}: {', '.join(fields)}."))
+        elif path.endswith("/" + CONFIG_PATH) and change.new is not None:
+            answers.append(
+                Answer(question=f"{path} would replace the rules of {CONFIG_PATH} for the files in its folder.")
+            )
+    return combined(answers)
+
+
+def _imports(project: Project, config: Config, changes: dict[str, Change]) -> Answer:
+    from code_kit.rules.precheck import precheck
+
+    violations, notices = precheck(project, config, changes)
+    answer = Answer(notice="\n".join(f"code-kit: {notice}" for notice in notices))
+    if not violations:
+        return answer
+    from code_kit.cli.hooks.messages import about
+
+    refusal = about("code-kit refused this write, because it would break the architecture:", violations, blocking=True)
+    return answer._replace(refusal=refusal, context=about("code-kit warns of this write:", violations, blocking=False))
+
+
+def _baseline(project: Project, config: Config, change: Change) -> Answer:
+    from code_kit.rules.baseline import BaselineError
+    from code_kit.rules.safeguards import added_entries
+
+    try:
+        added_entries(project, config, change._replace(old=None))
+    except BaselineError as error:
+        return Answer(f"code-kit refused this write. After it, {error}")
+    try:
+        added = added_entries(project, config, change)
+    except BaselineError:
+        return Answer(question=f"{BASELINE_PATH} is damaged, so it cannot be told whether this edit adds to it.")
+    if not added:
+        return Answer()
+    entry = f"{added[0].source} -> {added[0].target or added[0].package}"
+    return Answer(
+        f"code-kit refused this write, because it adds to the baseline, which only shrinks: {entry}.\n"
+        "Fix the import instead. `code-kit baseline --write` drops fixed entries and follows renames."
+    )

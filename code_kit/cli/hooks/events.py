@@ -1,0 +1,77 @@
+"""What a host tells the hook and what the hook answers, in terms that are the same for every host."""
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from code_kit.cli.hooks.edits import Edit
+
+if TYPE_CHECKING:
+    from code_kit.analyzer.shell import Command
+
+BEFORE, AFTER, START, STOP, OTHER = "before", "after", "start", "stop", "other"
+
+
+class Event:
+    def __init__(self, kind: str, name: str, cwd: str, session: str) -> None:
+        self.kind = kind
+        self.name = name
+        """The host's name for it."""
+        self.cwd = native_path(cwd or os.getcwd())
+        self.session = session
+        self.agent_id = ""
+        """Set only for a subagent, by the hosts that tell."""
+        self.agent_type = ""
+        self.was_blocked = False
+        """Whether this stop follows one that a hook blocked."""
+        self.tool_edits: list[Edit] = []
+        self.script = ""
+        """The command line, if the tool is a shell."""
+
+    @cached_property
+    def commands(self) -> list["Command"]:
+        if not self.script:
+            return []
+        from code_kit.analyzer.shell import commands_in
+
+        return commands_in(self.script, self.cwd)
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        """The tool's edits, or those that its shell command spells out, with real and absolute paths."""
+        edits = self.tool_edits
+        if any(mark in self.script for mark in (">", "tee", "patch")):
+            from code_kit.cli.hooks.shell_edits import edits_of
+
+            edits = list(edits_of(self.commands))
+        return [
+            edit._replace(
+                path=self.real_path(edit.path), moved_from=edit.moved_from and self.real_path(edit.moved_from)
+            )
+            for edit in edits
+        ]
+
+    def real_path(self, path: str) -> str:
+        return os.path.realpath(os.path.join(self.cwd, native_path(path)))
+
+
+class Answer(NamedTuple):
+    """With nothing in it, the hook has no objection."""
+
+    refusal: str = ""
+    """Why the tool must not run or the agent must not finish; after a tool, what must be undone."""
+    question: str = ""
+    """Why the person should decide."""
+    context: str = ""
+    """For the agent to know."""
+    notice: str = ""
+    """For the person to know, such as that something was not checked."""
+
+
+def combined(answers: list[Answer]) -> Answer:
+    return Answer(*("\n\n".join(dict.fromkeys(filter(None, parts))) for parts in zip(*answers, strict=True)))
+
+
+def native_path(path: str) -> str:
+    """Hosts on Windows send backslashes, also to a hook that runs in a POSIX shell there."""
+    return path.replace("\\", "/")

@@ -1,0 +1,48 @@
+"""The edits that can be read off a shell command: patches, and literal text sent to a file."""
+
+import os
+from collections.abc import Iterator
+
+from code_kit.analyzer.shell import Command, unescape
+from code_kit.cli.hooks.edits import Edit, append, write
+
+
+def edits_of(commands: list[Command]) -> Iterator[Edit]:
+    for command in commands:
+        arguments = command.words[1:]
+        if command.program in ("apply_patch", "applypatch"):
+            from code_kit.cli.hooks.patches import edits_in
+
+            yield from edits_in(_input(command) or "".join(arguments[:1]), command.cwd)
+        elif (text := _output(command)) is not None:
+            files = list(command.outputs)
+            if command.program == "tee":
+                appends = any(
+                    word == "--append" or (word[:1] == "-" and word[1:2] != "-" and "a" in word) for word in arguments
+                )
+                files += ((word, appends) for word in arguments if not word.startswith("-"))
+            for name, appends in files:
+                path = os.path.join(command.cwd, os.path.expanduser(name))
+                # Where a path depends on a variable, the check after the command finds the file.
+                if not name.startswith(("$", "`", "/dev/")):
+                    yield append(path, text) if appends else write(path, text)
+
+
+def _input(command: Command) -> str | None:
+    return _output(command.piped_from) if command.stdin is None and command.piped_from else command.stdin
+
+
+def _output(command: Command) -> str | None:
+    """What the command prints, if that is known without running it."""
+    arguments = command.words[1:]
+    if command.program == "tee" or (command.program == "cat" and arguments in ([], ["-"])):
+        return _input(command)
+    if command.program == "echo":
+        flags = arguments.pop(0) if arguments[:1] in (["-n"], ["-e"], ["-ne"], ["-en"]) else ""
+        text = " ".join(arguments) + "\n" * ("n" not in flags)
+        return unescape(text) if "e" in flags else text
+    if command.program == "printf" and arguments:
+        template, values = unescape(arguments[0]), arguments[1:]
+        if template.count("%") == template.count("%s") <= 1:
+            return "".join(template.replace("%s", value) for value in values or [""])
+    return None

@@ -1,0 +1,106 @@
+import pytest
+from hook_support import HOSTS, Agent
+from support import CONFIG, LAYERS, Repo
+
+ORDER = "src/domain/order.ts"
+BAD = "import { client } from '../db/client';\nexport const order = 1;\n"
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_session_from_start_to_stop(layered, host):
+    agent = Agent(layered, host)
+    assert "Layer db (src/db/**) may import only domain." in agent.send("start").context
+    assert agent.shell("ls", "after").is_silent
+    assert agent.send("stop").is_silent
+    layered.write({ORDER: BAD})
+    told = agent.shell("./generate", "after")
+    assert f"{ORDER}:1" in (told.refusal or told.context)
+    assert agent.shell("ls", "after").is_silent
+    layered.commit()
+    assert f"{ORDER}:1" in agent.send("stop").refusal
+
+
+def test_what_was_there_at_the_start_does_not_block(layered):
+    layered.write({ORDER: BAD})
+    agent = Agent(layered)
+    agent.send("start")
+    assert agent.send("stop").is_silent
+    assert Agent(layered, session="not recorded").send("stop").refusal
+    layered.commit().git("mv", ORDER, "src/domain/renamed.ts")
+    assert agent.send("stop").is_silent
+    assert Agent(layered, session="not recorded").send("stop").is_silent
+
+
+def test_a_resumed_session_keeps_its_start(layered):
+    agent = Agent(layered)
+    agent.send("start")
+    layered.write({ORDER: BAD})
+    agent.send("start", source="compact")
+    assert agent.send("stop").refusal
+
+
+def test_baselined_violations_and_tightened_rules_do_not_block(layered):
+    agent = Agent(layered)
+    agent.send("start")
+    layered.write({ORDER: BAD}).run("baseline", "--write")
+    layered.configure(layers=[*LAYERS[:2], LAYERS[2] | {"mayImport": []}])
+    reply = agent.send("stop")
+    assert not reply.refusal
+    assert "was changed during this session" in reply.notice
+
+
+def test_an_alias_that_changes_under_other_files_is_caught(layered):
+    def alias(folder):
+        return {"tsconfig.json": {"compilerOptions": {"paths": {"@x/*": [f"./src/{folder}/*"]}}}}
+
+    layered.write({ORDER: "import '@x/client';\n", "src/domain/client.ts": ""} | alias("domain")).commit()
+    layered.write(alias("db"))
+    assert ORDER in Agent(layered).write("tsconfig.json", "", "after").refusal
+
+
+def test_it_lets_go_after_three_reports_without_progress(layered):
+    layered.write({ORDER: BAD, "src/domain/other.ts": BAD})
+    agent = Agent(layered)
+    assert all(agent.send("stop").refusal for _ in range(2))
+    layered.write({"src/domain/other.ts": ""})
+    assert all(agent.send("stop", stop_hook_active=True).refusal for _ in range(3))
+    last = agent.send("stop", stop_hook_active=True)
+    assert not last.refusal
+    assert not last.context
+    assert "3 times without progress" in last.notice
+    assert agent.send("stop", hook_event_name="SubagentStop", agent_id="other").refusal
+
+
+def test_without_a_place_to_count_it_blocks_once(layered):
+    layered.write({ORDER: BAD})
+    nowhere = {"CODE_KIT_CACHE_DIR": str(layered.root / ORDER / "cache")}
+    assert Agent(layered).send("stop", env=nowhere).refusal
+    assert not Agent(layered).send("stop", env=nowhere, stop_hook_active=True).refusal
+
+
+def test_a_stop_covers_the_worktrees_that_the_agent_wrote_to(layered, tmp_path):
+    layered.git("worktree", "add", "-q", tmp_path / "other")
+    Repo(tmp_path / "other", git=False).write({ORDER: BAD})
+    agent = Agent(layered)
+    assert agent.write(tmp_path / "other" / ORDER, BAD, "after").refusal
+    assert ORDER in agent.send("stop").refusal
+
+
+def test_a_broken_or_deleted_config_is_not_silent(layered):
+    agent = Agent(layered)
+    agent.send("start")
+    layered.write({CONFIG: "{"})
+    assert "not valid JSON" in agent.send("stop").refusal
+    layered.write({CONFIG: None})
+    assert "deleted during this session" in agent.send("stop").notice
+
+
+@pytest.mark.parametrize("kind", ["start", "stop"])
+def test_outside_a_configured_project_it_does_nothing(repo, kind):
+    assert Agent(repo).send(kind).is_silent
+    assert not (repo.root / ".git/code-kit").exists()
+
+
+def test_a_repository_without_commits(repo):
+    repo.configure(layers=LAYERS).write({ORDER: BAD})
+    assert Agent(repo).send("stop").refusal
