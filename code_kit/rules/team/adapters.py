@@ -1,0 +1,54 @@
+"""What other tools that keep files in a project add to its rules."""
+
+import os
+from typing import NamedTuple
+
+from code_kit.rules.config import Document
+
+
+class Adapter(NamedTuple):
+    name: str
+    marker: str
+    """The file or folder in the root that shows the tool is in use."""
+    additions: Document
+    """A part of a config. Its lists are appended to the project's."""
+    setup: tuple[str, ...]
+    """What a person should do once."""
+
+    def is_detected(self, root: str) -> bool:
+        return os.path.exists(os.path.join(root, self.marker))
+
+    def is_switched_off(self, document: Document) -> bool:
+        return document.get("adapters", {}).get(self.name) is False
+
+
+_CONTEXT_GRAPH = Adapter(
+    "context-graph",
+    ".ctx/",
+    {
+        "lead": {"paths": [".ctx/**"]},
+        "anyActor": [".ctx/decisions.ctx", ".ctx/cards.ctx"],
+        "protected": [
+            {"glob": ".ctx/graph.ctx", "approval": "ctx", "why": "the ratified rules of Context Graph"},
+            {"glob": ".ctx/config.toml", "approval": "ctx", "why": "the settings of Context Graph"},
+        ],
+        "shell": {
+            "block": [
+                {
+                    "pattern": r"Ctx-Ratified-By\s*[:=]",
+                    "why": "Only a person ratifies a Context Graph rule, so only a person writes that trailer.",
+                }
+            ]
+        },
+    },
+    (
+        "Add .ctx/archive/, .ctx/bench/, .ctx/models/ and .ctx/serve.json to .gitignore.",
+        "Add `.ctx/decisions.ctx merge=union` and `.ctx/cards.ctx merge=union` to .gitattributes.",
+        "In CLAUDE.md, let the sections on Context Graph and code-kit each refer to the other.",
+    ),
+)
+ADAPTERS = (_CONTEXT_GRAPH,)
+
+
+def active_adapters(root: str, document: Document) -> list[Adapter]:
+    return [adapter for adapter in ADAPTERS if adapter.is_detected(root) and not adapter.is_switched_off(document)]
