@@ -1,0 +1,1 @@
+"""Seeded monorepos of any size, shaped like real ones."""

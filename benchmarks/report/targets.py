@@ -1,0 +1,106 @@
+"""The speed targets, each as a figure from the results and the limit that it has to keep."""
+
+import statistics
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from benchmarks.results import Cell, Results
+from benchmarks.scenarios import checks, commands, hooks
+from benchmarks.scenarios.common import BASELINE, PYTHON
+
+CORPUS = ("medusa", "theia", "outline")
+"""The repositories that code-kit is tuned on. Any other checkout is held to the same targets unless one names them."""
+_SMALL, _MEDIUM, _LARGE = (f"generated-{size}" for size in (1_000, 10_000, 100_000))
+_OVER_REV_DEP = {"medusa": 2, "theia": 2, "outline": 1, _MEDIUM: 3, _LARGE: 3}
+_TIMES_PYTHON = {hooks.NO_IMPORT: 3, hooks.LEGAL: 6, hooks.PACKAGE: 6, hooks.REFUSED: 6, hooks.BASH: 6}
+
+
+class Target(NamedTuple):
+    what: str
+    where: str
+    measured: float | None
+    """None if a scenario that it rests on failed."""
+    limit: float
+    is_floor: bool = False
+    unit: str = "x"
+    mixes_runs: bool = False
+
+    @property
+    def strain(self) -> float:
+        """1 at the limit, and above 1 for a miss."""
+        if self.measured is None:
+            return float("inf")
+        return self.limit / self.measured if self.is_floor else self.measured / self.limit
+
+
+def targets(results: Results) -> list[Target]:
+    """Those whose scenarios were run, worst first."""
+    found = [target for name in results.names() for target in _within_repository(results, name)]
+    return sorted([*found, *_over_corpus(results), *_with_size(results)], key=lambda target: -target.strain)
+
+
+def _within_repository(results: Results, name: str) -> Iterator[Target]:
+    def faster(ours: str, other: str, limit: float, group: str = "checks") -> Iterator[Target]:
+        cells = results.cell(name, "checks", other), results.cell(name, group, ours)
+        return _ratio(f"{ours}: faster than {other}", name, *cells, limit, is_floor=True)
+
+    def within(group: str, label: str, yardstick: str, limit: float) -> Iterator[Target]:
+        cells = results.cell(name, group, label), results.cell(name, group, yardstick)
+        return _ratio(f"{group}: {label} / {yardstick}", name, *cells, limit)
+
+    if not results.is_generated(name):
+        yield from faster(checks.COLD, checks.FALLOW, 1.5)
+        yield from faster(checks.COLD, checks.CRUISER, 5)
+        yield from faster(checks.WARM, checks.CACHED_FALLOW, 4)
+    if name in _OVER_REV_DEP:
+        yield from faster(checks.WARM, checks.REV_DEP, _OVER_REV_DEP[name])
+    for label in (checks.SWITCHED, checks.WORKTREE):
+        yield from faster(label, checks.COLD, 2, "branches")
+    for label in commands.ABOUT_ONE_FILE:
+        yield from within("commands", label, BASELINE, 2)
+    for label in {"medusa": commands.ABOUT_THE_GRAPH, "theia": (commands.VERIFY,)}.get(name, ()):
+        yield from within("commands", label, BASELINE, 4)
+    for label, limit in _TIMES_PYTHON.items():
+        yield from within("hooks", label, PYTHON, limit)
+        yield from within("hooks", label + hooks.NO_CACHE, PYTHON, 15)
+        yield from within("lanes", label, PYTHON, limit)
+    for label in (hooks.NEW_EDGE, hooks.CLOSING_EDGE):
+        yield from within("cycles", label, BASELINE, 2)
+
+
+def _over_corpus(results: Results) -> Iterator[Target]:
+    each = [
+        target
+        for name in CORPUS
+        for target in _ratio("", name, *(results.cell(name, "checks", key) for key in (checks.FALLOW, checks.COLD)), 2)
+    ]
+    if len(each) == len(CORPUS):
+        ratios = [target.measured for target in each if target.measured]
+        mean = statistics.geometric_mean(ratios) if len(ratios) == len(each) else None
+        what = f"{checks.COLD}: faster than {checks.FALLOW}"
+        yield Target(what, "geometric mean of the corpus", mean, 2, True, mixes_runs=any(t.mixes_runs for t in each))
+
+
+def _with_size(results: Results) -> Iterator[Target]:
+    def growth(group: str, label: str, smaller: str, limit: float) -> Iterator[Target]:
+        cells = results.cell(_LARGE, group, label), results.cell(smaller, group, label)
+        return _ratio(f"{group}: growth of {label}", f"{smaller} to {_LARGE}", *cells, limit)
+
+    yield from growth("checks", checks.COLD, _MEDIUM, 12)
+    for label in (*commands.ABOUT_ONE_FILE, *commands.ABOUT_THE_GRAPH):
+        yield from growth("commands", label, _MEDIUM, 10)
+    for label in _TIMES_PYTHON:
+        yield from growth("hooks", label, _SMALL, 1.2)
+    for name in (_MEDIUM, _LARGE):
+        for label in (checks.COLD, checks.WARM):
+            cell = results.cell(name, "checks", label)
+            if cell and ("failed" in cell or cell.get("peakMegabytes")):
+                yield Target(f"{label}: peak memory", name, cell.get("peakMegabytes"), 600, unit=" MB")
+
+
+def _ratio(
+    what: str, where: str, above: Cell | None, below: Cell | None, limit: float, *, is_floor: bool = False
+) -> Iterator[Target]:
+    if above and below:
+        measured = above["median"] / below["median"] if "median" in above and "median" in below else None
+        yield Target(what, where, measured, limit, is_floor, mixes_runs=above["run"] != below["run"])

@@ -1,0 +1,25 @@
+"""What is timed. A group sets a clone up and returns its scenarios, which then run in turns."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from benchmarks.measure import Effort, Scenario
+from benchmarks.scenarios import checks, commands, hooks, lanes
+from benchmarks.workspace import Workspace
+
+
+class Group(NamedTuple):
+    title: str
+    scenarios: Callable[[Workspace, dict[str, str]], list[Scenario]]
+    """Takes the clone, and the program of each peer by its name."""
+    effort: Effort
+
+
+GROUPS = {
+    "checks": Group("Checking the layers", checks.beside_peers, Effort(7, 3.0)),
+    "branches": Group("Branches and worktrees", checks.on_other_trees, Effort(5, 2.5)),
+    "commands": Group("Commands, with one file changed", commands.scenarios, Effort(3, 0.7)),
+    "hooks": Group("Hook events", hooks.events, Effort(15, 0.7)),
+    "cycles": Group("The hook under a cycles rule", hooks.under_cycles_rule, Effort(5, 1.0)),
+    "lanes": Group("With a lead and lanes", lanes.scenarios, Effort(15, 0.6)),
+}
