@@ -50,7 +50,8 @@ class Agent:
 
     def write(self, path, content, kind="before", **options):
         absolute = str(self.repo.root / path)
-        patch = f"*** Begin Patch\n*** Add File: {path}\n{''.join(f'+{line}' for line in content.splitlines(True))}\n*** End Patch"
+        added = [f"+{line}" for line in content.splitlines()]
+        patch = "\n".join(["*** Begin Patch", f"*** Add File: {path}", *added, "*** End Patch"])
         tool, arguments = {
             "codex": ("apply_patch", {"command": patch}),
             "gemini": ("write_file", {"file_path": path, "content": content}),

@@ -10,7 +10,6 @@ import click
 from code_kit.cli.reporters.text import tell_problems
 from code_kit.errors import UserError
 from code_kit.index.indexed import IndexedGraph
-from code_kit.index.parsing import Parsed
 from code_kit.index.project import CONFIG_PATH, locate
 from code_kit.index.session import Index, use_index
 from code_kit.index.snapshots.listing import Listing
@@ -112,7 +111,7 @@ def common_options(*, at: bool = True) -> Callable[[Callback], Callback]:
     return decorate
 
 
-def _progress_bar(results: Iterator[Parsed], total: int) -> Iterator[Parsed]:
+def _progress_bar(results: Iterator[T], total: int) -> Iterator[T]:
     is_shown = total >= _PROGRESS_FROM_FILES and sys.stderr.isatty()
     if not is_shown:
         yield from results

@@ -7,10 +7,10 @@ from typing import Any
 
 from code_kit.analyzer.languages import dialect_of
 from code_kit.index.graph import batches, marks
-from code_kit.index.parsing import Parsed, parse_all
+from code_kit.index.parsing import parse_all
 from code_kit.index.snapshots.listing import Listing
 
-Progress = Callable[[Iterator[Parsed], int], Iterable[Parsed]]
+Progress = Callable[[Iterator[Any], int], Iterable[Any]]
 """Passes on the results of so many files, and may show how far they have come."""
 
 _SPARE_BLOBS = 10_000
@@ -36,9 +36,11 @@ class Blobs:
                     yield path, known[key]
                 else:
                     missing.setdefault(key, []).append(path)
-        jobs = [(snapshot.origin(same[0]), dialect_of(same[0])) for same in missing.values()]
+        twins = list(missing.values())
+        jobs = [(snapshot.origin(same[0]), dialect_of(same[0])) for same in twins]
         results = self._progress(parse_all(jobs), len(jobs)) if self._progress else parse_all(jobs)
-        for (blob, data), (origin, dialect), same in zip(results, jobs, missing.values(), strict=True):
+        for position, (blob, data) in results:
+            (origin, dialect), same = jobs[position], twins[position]
             if blob:
                 self.fresh[f"{blob}.{dialect}"] = data
             if blob == origin.blob:

@@ -20,6 +20,9 @@ def merge_base(project: Project, base: str | None = None, tip: str | None = None
         return None
     is_shallow = os.path.exists(os.path.join(project.common_dir, "shallow"))
     name, commit = (base, git.find_commit(top, base)) if base is not None else _default_base(top)
+    # A shallow clone of one branch takes that branch for the remote's default, whether or not there is a main.
+    if base is None and is_shallow and name.endswith("/HEAD") and commit == git.find_commit(top, tip or "HEAD"):
+        commit = None
     if not commit:
         if base is None and not is_shallow and not git.run(top, "remote"):
             return None

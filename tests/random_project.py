@@ -1,0 +1,75 @@
+"""Hypothesis strategies for a small project whose files compete for the same specifiers."""
+
+from hypothesis import strategies as st
+
+SOURCES = [
+    *("src/domain/a.ts", "src/domain/a.tsx", "src/domain/a/index.ts", "src/domain/b.ts"),
+    *("src/db/a.ts", "src/db/index.ts", "src/db/b.js", "src/ui/a.ts", "src/util/index.ts", "src/util/a.ts"),
+    *("packages/p/src/index.ts", "packages/p/source/index.ts", "packages/p/src/a.ts", "packages/p/dist/index.js"),
+]
+SPECIFIERS = [
+    "./a",
+    "./b.js",
+    ".",
+    "../db",
+    "../db/a",
+    "../domain/a",
+    "../ui/a",
+    "../util",
+    "@x/a",
+    "p",
+    "p/a",
+    "pg",
+    "fs",
+]
+FORMS = [
+    *("import {{ x }} from '{}';", "import type {{ x }} from '{}';", "export * from '{}';", "// import '{}';"),
+    *("export {{ x }} from '{}';", "const y = import('{}');", "export const x = require('{}');"),
+]
+SETTINGS = {
+    "tsconfig.json": [{"extends": "./base"}, {"compilerOptions": {"paths": {"@x/*": ["./src/db/*"]}}}, "{"],
+    "base.json": [{"compilerOptions": {"paths": {"@x/*": [f"./src/{name}/*"]}}} for name in ("ui", "domain")],
+    "package.json": [
+        {"workspaces": ["packages/*"]},
+        {"workspaces": ["packages/*"], "dependencies": {"p": "^2", "pg": "1"}},
+    ],
+    "packages/p/package.json": [
+        {"name": "p", "version": "1.0.0", "main": "dist/index.js"},
+        {"name": "p", "exports": {"./*": "./src/*.ts"}},
+    ],
+    "packages/p/tsconfig.json": [{"compilerOptions": {"outDir": "dist", "rootDir": "source"}}],
+    ".gitignore": ["dist\n", "b.js\n"],
+}
+CONFIG = {
+    "layers": [
+        {
+            "name": "domain",
+            "paths": ["src/domain/**"],
+            "mayImport": [],
+            "mayImportTypes": ["ui"],
+            "denyPackages": ["pg"],
+        },
+        {"name": "db", "paths": ["src/db/**", "packages/p/src/**"], "mayImport": ["domain"]},
+        {"name": "ui", "paths": ["src/ui/**"], "mayImport": ["domain"]},
+    ],
+    "modules": [{"paths": ["packages/*"], "public": ["src/index.ts"]}],
+    "undeclaredPackages": {"paths": ["src/db/**"]},
+}
+TRANSITIVE_CONFIG = CONFIG | {
+    "layers": [
+        *CONFIG["layers"][:2],
+        CONFIG["layers"][2] | {"mustNotReach": {"layers": ["db"], "packages": ["node:fs"]}},
+    ],
+    "cycles": {},
+}
+
+paths = st.sampled_from(SOURCES)
+scripts = st.lists(st.builds(str.format, st.sampled_from(FORMS), st.sampled_from(SPECIFIERS)), max_size=4).map(
+    "\n".join
+)
+settings_files = st.sampled_from([(path, content) for path, contents in SETTINGS.items() for content in contents])
+projects = st.builds(
+    lambda sources, settings: sources | dict(settings),
+    st.dictionaries(paths, scripts, min_size=6),
+    st.lists(settings_files, min_size=3, max_size=8),
+)

@@ -1,0 +1,42 @@
+"""The verdict before a write equals what `baseline` newly reports for that file once it is written."""
+
+import tempfile
+
+import random_project
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import Repo
+
+from code_kit.index.project import locate
+from code_kit.index.session import use_index
+from code_kit.index.snapshots.worktree import working_tree
+from code_kit.rules.config import Config
+from code_kit.rules.judge import judge_tree
+from code_kit.rules.matching import beyond, entries_of
+from code_kit.rules.precheck import precheck
+from code_kit.rules.proposal import Change, may_add_imports, read_existing
+
+configs = st.sampled_from([random_project.CONFIG, random_project.TRANSITIVE_CONFIG]).map(Config)
+edits = st.dictionaries(random_project.paths, random_project.scripts, min_size=1, max_size=2)
+
+
+@settings(max_examples=60)
+@given(random_project.projects, configs, st.lists(edits, min_size=4, max_size=6))
+def test_the_verdict_is_what_baseline_newly_reports(files, config, script):
+    with tempfile.TemporaryDirectory() as folder:
+        repo = Repo(folder).write(files).commit()
+        project = locate(folder)
+
+        def reported(tree):
+            return use_index(project, lambda index: judge_tree(index.graph(tree, config.settings), config))
+
+        before = reported(working_tree(project))
+        for edit in script:
+            changes = {path: Change(read_existing(repo.root / path), text.encode()) for path, text in edit.items()}
+            verdict = precheck(project, config, changes).violations if may_add_imports(config, changes) else []
+            repo.write(edit)
+            tree = working_tree(project)
+            after = reported(tree)
+            new = beyond(entries_of(before), [found for found in after if found.entry.source in edit], tree, config)
+            assert [(found.entry, found.line) for found in verdict] == [(found.entry, found.line) for found in new]
+            before = after
