@@ -6,9 +6,11 @@ FILES = {
     "db/legacy.js": "module.exports = { old: 1 };",
     "ok/log.ts": "export function log() {}",
     "hub/inner.ts": "export * from '../db/client';\nexport * from './index';",
-    "hub/index.ts": "export * from './inner';\nexport * from '../ok/log';\nexport const own = 1;\nexport { Pool } from 'pg';",
+    "hub/index.ts": "export * from './inner';\nexport * from '../ok/log';\nexport const own = 1;\n"
+    "export { Pool } from 'pg';",
     "hub/named.ts": "export { default as db, type Row } from '../db/client';\nexport * as all from '../db/client';",
-    "hub/two-steps.ts": "import { client as c } from '../db/client';\nconst wrapped = c;\nexport { c as passed, wrapped };",
+    "hub/two-steps.ts": "import { client as c } from '../db/client';\nconst wrapped = c;\n"
+    "export { c as passed, wrapped };",
     "hub/old.ts": "export * from '../db/legacy';\nexport * from '../ok/log';",
 }
 
