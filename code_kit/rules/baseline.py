@@ -12,6 +12,7 @@ from code_kit.index.graph import Graph
 from code_kit.index.project import BASELINE_PATH, Project
 from code_kit.rules.violation import Entry
 
+_RULES = ("layer", "package", "module", "reach", "cycle", "undeclared")
 _OWN_KEYS = ("version", "violations", "layers", "recordedAt")
 
 
@@ -71,7 +72,7 @@ def parse_baseline(data: bytes) -> Baseline:
     if not isinstance(document, dict) or not isinstance(document.get("violations"), list):
         raise BaselineError('it has no list of "violations"')
     if document.get("version") != 1:
-        raise BaselineError(f"its version is {document.get('version')}, and this code-kit reads version 1")
+        raise BaselineError(f"its version is {json.dumps(document.get('version'))}, and this code-kit reads version 1")
     return Baseline([_read_entry(item, position) for position, item in enumerate(document["violations"])], [], others)
 
 
@@ -103,8 +104,10 @@ def json_by_line(document: dict[str, Any]) -> str:
 
 def _read_entry(item: Any, position: int) -> Entry:
     rule, source, target, package, layer = (field(item, key, str) for key in ("rule", "from", "to", "package", "layer"))
-    if not rule or not source or bool(target) == bool(package):
-        raise BaselineError(f'$.violations[{position}] needs "rule", "from", and one of "to" and "package"')
+    if rule not in _RULES:
+        raise BaselineError(f"$.violations[{position}].rule is not one of {', '.join(_RULES)}")
+    if not source or bool(target) == bool(package):
+        raise BaselineError(f'$.violations[{position}] needs "from", and one of "to" and "package"')
     return Entry(rule, source, target, package, layer, item.get("typeOnly") is True)
 
 

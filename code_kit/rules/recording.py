@@ -32,9 +32,6 @@ def rewrite_baseline(
     entries = [violation.entry for violation in violations if violation.baselined]
     # A type-only import that has become a runtime one keeps its entry, so that it can be turned back.
     entries += (entry._replace(type_only=True) for entry in refused if entry in report.recorded)
-    # Of a file that could not be read, nothing is known to be fixed.
-    unread = {note.path for note in report.unchecked.problems if note.is_unread}
-    entries += (entry for entry in report.stale if entry.source in unread)
+    entries += report.undecided
     write_baseline(project, entries, (baseline or NO_BASELINE).other_keys)
-    stale = [entry for entry in report.stale if entry.source not in unread]
-    return len(entries), report._replace(violations=violations, stale=stale)
+    return len(entries), report._replace(violations=violations)

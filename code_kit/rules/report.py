@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from code_kit.analyzer.globs import Globs
+from code_kit.analyzer.paths import parent, upwards
 from code_kit.index.graph import Import
 from code_kit.index.indexed import IndexedGraph
 from code_kit.index.snapshots.listing import Listing
@@ -49,6 +50,9 @@ class Report(NamedTuple):
     recorded: dict[Entry, Entry]
     """The baseline's entry for each violation that has one, even one that no longer excuses it."""
     stale: list[Entry]
+    """The entries that are fixed."""
+    undecided: list[Entry]
+    """The entries whose violation was not found, but may be hidden by a file that is broken for now."""
     idle_exceptions: list[IdleException]
     unchecked: Unchecked
 
@@ -62,8 +66,10 @@ def report_on(graph: IndexedGraph, config: Config, baseline: Baseline) -> Report
         violation._replace(baselined=excuses(recorded.get(violation.entry), violation.entry)) for violation in found
     ]
     in_use = {entry.identity for entry in recorded.values()}
-    stale = sorted({entry for entry in entries if entry.identity not in in_use})
-    return Report(violations, recorded, stale, exceptions.idle(), _unchecked(graph, config))
+    unused = {entry for entry in entries if entry.identity not in in_use}
+    unchecked = _unchecked(graph, config)
+    undecided = {entry for entry in unused if any(_may_hide(note, entry) for note in unchecked.problems)}
+    return Report(violations, recorded, sorted(unused - undecided), sorted(undecided), exceptions.idle(), unchecked)
 
 
 def problems_in(graph: IndexedGraph, only: Collection[str] | None = None) -> list[Note]:
@@ -79,6 +85,13 @@ def empty_globs(snapshot: Listing, config: Config) -> list[str]:
     rules = [*config.layers.values(), *config.modules, *filter(None, (config.cycles, config.undeclared))]
     globs = {glob: glob + "/" * (rule in config.modules) for rule in rules for glob in rule.paths.patterns}
     return [glob for glob, pattern in globs.items() if not snapshot.matches_any(Globs([pattern]))]
+
+
+def _may_hide(note: Note, entry: Entry) -> bool:
+    if note.kind == "settings":
+        folder = parent(note.path)
+        return note.path.startswith("../") or folder in upwards(entry.source) or folder in upwards(entry.target)
+    return note.kind != "computed" and note.path == entry.source
 
 
 def _unchecked(graph: IndexedGraph, config: Config) -> Unchecked:

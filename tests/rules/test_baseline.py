@@ -104,8 +104,11 @@ def test_an_unreadable_baseline_is_an_error_and_stays(layered, text):
     assert layered.read(BASELINE) == text
 
 
-def test_the_entries_of_a_file_that_cannot_be_read_are_kept(recorded):
-    recorded.write({ORDER: BAD.encode("utf-16")}).run("baseline", "--write")
+@pytest.mark.parametrize(
+    "broken", [{ORDER: BAD.encode("utf-16")}, {ORDER: "import {"}, {ORDER: "", "tsconfig.json": "{"}]
+)
+def test_entries_that_a_broken_file_may_hide_are_kept(recorded, broken):
+    recorded.write(broken).run("baseline", "--write")
     assert len(entries(recorded)) == 1
 
 
