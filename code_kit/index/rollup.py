@@ -119,6 +119,7 @@ def compare(after: Side, before: Side) -> Rollup:
 
 
 def _nodes(side: Side, ids: set[str], violations: Counter[Pair]) -> list[Node]:
+    """Only for a side that has been rolled up, which defines `node_of`."""
     files = dict(side.graph.db.execute("SELECT node_of(source), count(*) FROM files GROUP BY 1"))
     return [Node(node, files.get(node, 0), violations[node, node]) for node in sorted(ids)]
 

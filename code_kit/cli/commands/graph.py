@@ -88,7 +88,9 @@ def command(
         if output == "html":
             from code_kit.cli.reporters.graph_page import graph_page
 
-            page = graph_page(sides, rollup, by, cut)
+            asked = {"At": [invocation.at], "Changes since": [since], "Focus on": focus, "Without": exclude}
+            notes = [f"{label} {value}" for label, values in asked.items() for value in values if value]
+            page = graph_page(sides, rollup, by, cut, notes)
         return _Answer(rollup, page, problems_in(graphs[0]))
 
     rollup, page, problems = invocation.with_index(answer)

@@ -93,4 +93,4 @@ def _dot_text(text: str) -> str:
 
 def _mermaid_text(text: str) -> str:
     """Mermaid reads a label as Markdown with HTML, so all that could mean something becomes an entity."""
-    return re.sub(r"[^\w ./@-]|_|^[ -]|\.(?= )|(?<=www)\.|(?<=\w)@|[ﬂ]", lambda char: f"#{ord(char[0])};", text)
+    return re.sub(r"[^\w ./@-]|_|^[ -]|\.(?= )|(?<=www)\.|(?<=\w)@", lambda char: f"#{ord(char[0])};", text)

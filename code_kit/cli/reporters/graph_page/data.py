@@ -1,0 +1,111 @@
+"""What the page knows: files and imports, which it sums up anew for each view. model.js reads this."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from code_kit.analyzer.languages import SOURCES
+from code_kit.cli.reporters.terminal import printable
+from code_kit.index.groups import grouping
+from code_kit.index.rollup import ADDED, REMOVED, Rollup, Side
+
+T = TypeVar("T", bound=Hashable)
+_OFFERED_DEPTHS = {1, 2, 3}
+
+
+class _File(NamedTuple):
+    path: str
+    node: str
+    """Part of a file's identity, since the two sides of a comparison may group one path differently."""
+
+
+class _Line(NamedTuple):
+    source: _File
+    target: _File | None
+    line: int
+    specifier: str
+    type_only: bool
+    violations: list[str]
+
+
+def page_data(sides: list[Side], rollup: Rollup, by: str, depth: int, notes: list[str]) -> dict[str, Any]:
+    graph, scope, _ = sides[0]
+    is_comparison = len(sides) > 1
+    lines = list(_changed_lines(sides, rollup) if is_comparison else ((line, "") for line in _lines(sides[0])))
+    sources = set(graph.column("SELECT source FROM files"))
+    listed = set() if is_comparison else {_File(path, scope.node_of(path)) for path in sources if scope.holds(path)}
+    files = sorted(listed.union(file for line, _ in lines for file in (line.source, line.target) if file))
+    file_numbers = {file: number for number, file in enumerate(files)}
+    specifiers: dict[str, int] = {}
+    imports = [
+        [
+            file_numbers[line.source],
+            file_numbers[line.target] if line.target else None,
+            line.line,
+            _number(specifiers, line.specifier),
+            int(line.type_only),
+            *([change, list(map(printable, line.violations))] if change or line.violations else []),
+        ]
+        for line, change in lines
+    ]
+
+    def column(node_of: Callable[[_File], str]) -> dict[str, Any]:
+        names: dict[str, int] = {}
+        of_file = [_number(names, node_of(file)) for file in files]
+        return {"names": list(map(printable, names)), "ofFile": of_file}
+
+    def grouped(kind: str, cut: int = depth) -> dict[str, Any]:
+        node_of, is_asked = grouping(graph, kind, cut), (kind, cut) == (by, depth)
+        label = f"Folder, depth {cut}" if kind == "folder" else kind.capitalize()
+        return {"label": label, "kind": kind, "depth": cut, "isAsked": is_asked} | column(
+            lambda file: file.node if is_asked else node_of(file.path)
+        )
+
+    layers = column(lambda file: graph.settings.layer_of(file.path) or "")
+    groupings = [grouped(by)]
+    if not is_comparison:  # Its changes hold only for the grouping that was asked for.
+        kinds = ["package", *["layer"] * (any(layers["names"]) or by == "layer"), *["file"] * (by == "file")]
+        groupings = [*(grouped("folder", cut) for cut in sorted(_OFFERED_DEPTHS | {depth})), *map(grouped, kinds)]
+    return {
+        "project": printable(os.path.basename(graph.project.root)),
+        "notes": list(map(printable, notes)),
+        "isComparison": is_comparison,
+        "paths": [printable(file.path) for file in files],
+        "notSources": [
+            number
+            for number, file in enumerate(files)
+            if not (file.path.endswith(SOURCES) if is_comparison else file.path in sources)
+        ],
+        "layers": layers,
+        "groupings": groupings,
+        "specifiers": list(map(printable, specifiers)),
+        "imports": imports,
+    }
+
+
+def _changed_lines(sides: list[Side], changes: Rollup) -> Iterator[tuple[_Line, str]]:
+    for side, change in zip(sides, (ADDED, REMOVED), strict=True):
+        pairs = {(edge.source, edge.target) for edge in changes.edges if edge.change == change}
+        for line in _lines(side):
+            if line.target and (line.source.node, line.target.node) in pairs:
+                yield line, change
+
+
+def _lines(side: Side) -> Iterator[_Line]:
+    """The imports of files, and the other imports that are violations."""
+    graph, scope, breaches = side
+    messages = defaultdict(list)
+    for breach in breaches:
+        messages[breach.source, breach.line, breach.specifier].append(breach.message)
+    select = "SELECT source, line, specifier, target, state, type_only FROM imports ORDER BY +source, position"
+    for source, line, specifier, target, state, type_only in graph.db.execute(select):
+        violations = messages.pop((source, line, specifier), [])
+        if (state == "file" or violations) and scope.holds(source, target):
+            end = _File(target, scope.node_of(target)) if target else None
+            yield _Line(_File(source, scope.node_of(source)), end, line, specifier, type_only, violations)
+
+
+def _number(numbers: dict[T, int], value: T) -> int:
+    """Numbers values as they first appear, so that the page holds each only once."""
+    return numbers.setdefault(value, len(numbers))

@@ -1,0 +1,127 @@
+// The layered diagram: a button for each node, over the arrows.
+
+const MIN_DIAGRAM_WIDTH = 320;
+const ARROW_TONES = ["plain", "outgoing", "incoming", "violation", "cycle", "added", "removed"];
+
+/** Gives the element, the element of each node, and a function that marks a selected node or edge. */
+function drawDiagram(view, width, everyArrow) {
+  width = Math.max(width, MIN_DIAGRAM_WIDTH);
+  const { rows, height, looseFrom, isCompact } = layOut(view, width);
+  const heaviest = view.edges.reduce((most, edge) => Math.max(most, edge.count), 10);
+  const arrow = (edge, role = "plain") =>
+    svg(
+      "path",
+      {
+        class: `arrow ${toneOf(edge) || role}`,
+        d: route(edge, rows),
+        "marker-end": `url(#head-${toneOf(edge) || role})`,
+        "stroke-width": 1.2 + 2.4 * Math.sqrt((edge.violations || edge.count) / heaviest),
+        onclick: () => select(edge),
+      },
+      svg("title", {}, edgeText(edge)),
+    );
+  const marksLast = (edges) => ranked(edges, (edge) => -(2 * Boolean(edge.violations) + edge.closesCycle));
+  const resting = svg(
+    "g",
+    { class: "resting" },
+    marksLast(everyArrow ? view.edges : view.mainEdges).map((edge) => arrow(edge)),
+  );
+  const lit = svg("g");
+  let selected;
+
+  function light(subject) {
+    const isOwn = (edge) => edge === subject || edge.from === subject || edge.to === subject;
+    const edges = view.edges.filter(isOwn);
+    lit.replaceChildren(...marksLast(edges).map((edge) => arrow(edge, edge.to === subject ? "incoming" : "outgoing")));
+    const near = new Set([subject, subject?.from, subject?.to, ...edges.flatMap((edge) => [edge.from, edge.to])]);
+    for (const [node, box] of elements) box.classList.toggle("far", Boolean(subject) && !near.has(node));
+    resting.classList.toggle("far", Boolean(subject));
+  }
+
+  const largest = Math.max(...view.nodes.map((node) => node.size), 10);
+  const elements = new Map(rows.flat().map((node) => [node, nodeBox(node, node.size / largest)]));
+  for (const [node, box] of elements) {
+    box.onmouseenter = () => selected || light(node);
+    box.onmouseleave = () => selected || light(undefined);
+  }
+  const element = html(
+    "div",
+    {
+      class: isCompact ? "drawing diagram compact" : "drawing diagram",
+      style: `width:${width}px;height:${height}px`,
+      onclick: (event) => event.target.matches("svg") && select(undefined),
+    },
+    svg("svg", { width, height, "aria-hidden": true }, svg("defs", {}, ARROW_TONES.map(arrowHead)), resting, lit),
+    looseFrom !== undefined &&
+      html("div", { class: "loose", style: `top:${looseFrom + 8}px` }, "No arrows in this view"),
+    [...elements.values()],
+  );
+
+  function mark(subject) {
+    selected = subject;
+    for (const [node, box] of elements) box.setAttribute("aria-pressed", node === subject);
+    light(subject);
+  }
+
+  element.onkeydown = (event) => {
+    const [node] = [...elements].find(([, box]) => box === event.target) ?? [];
+    if (!node || !ARROWS[event.key]) return;
+    event.preventDefault();
+    elements.get(neighbour(node, rows, ...ARROWS[event.key]))?.focus();
+  };
+  return { element, elements, mark };
+}
+
+function arrowHead(tone) {
+  const shape = { markerUnits: "userSpaceOnUse", markerWidth: 7, markerHeight: 8, refX: 2, refY: 4, orient: "auto" };
+  return svg("marker", { id: `head-${tone}`, class: tone, ...shape }, svg("path", { d: "M0,0L7,4L0,8z" }));
+}
+
+/** `bulk` is the node's size against the largest one's. A larger node has a stronger colour. */
+function nodeBox(node, bulk) {
+  const { x, y, width, height, lead, caption } = node.box;
+  const violations = violationsFrom(node);
+  const colours = `--layer:${layerColour(node.layer)};--stripe:${layerStripe(node)};--bulk:${Math.round(100 * Math.sqrt(bulk))}%`;
+  return html(
+    "button",
+    {
+      ...nodeAttributes(node),
+      class: `box ${node.kind}`,
+      style: `left:${x - width / 2}px;top:${y}px;width:${width}px;height:${height}px;${colours}`,
+    },
+    html(
+      "span",
+      { class: "name" },
+      html("span", { class: "caption" }, lead),
+      node.name,
+      node.tangle && html("i", { class: "loop" }, "↻"),
+    ),
+    caption && html("span", { class: "caption" }, caption),
+    violations && html("span", { class: "badge" }, formatted(violations)),
+  );
+}
+
+/** How a node is named and worked, in the diagram and the matrix alike. */
+function nodeAttributes(node) {
+  const violations = violationsFrom(node);
+  const facts = [node.id, sizeText(node), violations && counted(violations, "violation"), node.tangle && "in a cycle"];
+  const label = facts.filter(Boolean).join(", ");
+  return {
+    title: label,
+    "aria-label": label,
+    tabindex: -1,
+    onfocus: (event) => makeTabStop(event.target),
+    onclick: () => select(node),
+    ondblclick: () => open(node),
+    onkeydown: (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      open(node);
+    },
+  };
+}
+
+function neighbour(node, rows, across, down) {
+  const row = rows[node.box.row + down] ?? [];
+  return down ? ranked(row, (other) => -Math.abs(other.box.x - node.box.x))[0] : row[row.indexOf(node) + across];
+}

@@ -1,0 +1,94 @@
+// The dependency matrix: a row imports a column. Importers come first, so a cell below the diagonal closes a cycle.
+
+/** Gives the same as drawDiagram. */
+function drawMatrix(view, width) {
+  const { nodes } = view;
+  const heaviest = view.edges.reduce((most, edge) => Math.max(most, edge.count), 10);
+  const drawn = grouped(view.edges, (edge) => edge.from);
+  const size = clamp(Math.floor((width - 300) / nodes.length), 10, 32);
+  const hasNumbers = size >= 22;
+  const elements = new Map();
+  const cells = new Map();
+
+  function cell(from, to, edge) {
+    const shade = from === to ? "self" : from.tangle && from.tangle === to.tangle ? "tangled" : undefined;
+    if (!edge) return html("td", { class: shade });
+    const strength = Math.log(1 + edge.count) / Math.log(1 + heaviest);
+    const button = html(
+      "button",
+      {
+        class: `cell ${toneOf(edge)}`,
+        style: `--strength:${Math.round(100 * strength)}%`,
+        title: edgeText(edge),
+        "aria-label": edgeText(edge),
+        tabindex: -1,
+        onfocus: () => makeTabStop(button),
+        onclick: () => select(edge),
+      },
+      hasNumbers && (edge.count < 1000 ? `${edge.count}` : `${Math.round(edge.count / 1000)}k`),
+    );
+    cells.set(edge, button);
+    return html("td", { class: shade }, button);
+  }
+
+  function row(from) {
+    const edges = new Map((drawn.get(from) ?? []).map((edge) => [edge.to, edge]));
+    const heading = html(
+      "button",
+      { ...nodeAttributes(from), style: `--layer:${layerColour(from.layer)}` },
+      nameOf(from),
+    );
+    elements.set(from, heading);
+    return html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, heading),
+      nodes.map((to) => cell(from, to, edges.get(to))),
+    );
+  }
+
+  const namesakes = grouped(nodes, (node) => node.name);
+  const headings = nodes.map((node) =>
+    html(
+      "th",
+      { scope: "col", title: node.id, onclick: () => select(node) },
+      html("div", {}, namesakes.get(node.name).length > 1 ? nameOf(node) : node.name),
+    ),
+  );
+  const columns = nodes.map(() => html("col"));
+  const element = html(
+    "table",
+    { class: "drawing matrix", style: `--size:${size}px`, onkeydown: moveInMatrix },
+    html("colgroup", {}, html("col"), columns),
+    html("thead", {}, html("tr", {}, html("td", { class: "corner" }, "A row imports a column"), headings)),
+    html("tbody", {}, nodes.map(row)),
+  );
+
+  function mark(subject) {
+    for (const [item, button] of [...elements, ...cells]) button.setAttribute("aria-pressed", item === subject);
+    nodes.forEach((node, index) => {
+      elements
+        .get(node)
+        .closest("tr")
+        .classList.toggle("marked", node === (subject?.from ?? subject));
+      for (const part of [columns[index], headings[index]])
+        part.classList.toggle("marked", node === (subject?.to ?? subject));
+    });
+  }
+
+  return { element, elements, mark };
+}
+
+/** An arrow key goes to the next filled cell in its direction. */
+function moveInMatrix(event) {
+  if (!ARROWS[event.key]) return;
+  event.preventDefault();
+  const [across, down] = ARROWS[event.key];
+  const { rows } = event.currentTarget;
+  const start = event.target.closest("th, td");
+  let [x, y] = [start.cellIndex + across, start.parentNode.rowIndex + down];
+  for (; rows[y]?.cells[x]; x += across, y += down) {
+    const button = rows[y].cells[x].querySelector("button");
+    if (button) return button.focus();
+  }
+}
