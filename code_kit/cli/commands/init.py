@@ -1,0 +1,104 @@
+import os
+import shlex
+
+import click
+
+from code_kit.analyzer.resolution.resolver import UNKNOWN_ALIAS
+from code_kit.cli.invocation import Invocation, common_options
+from code_kit.cli.reporters.as_json import report_json, show_json
+from code_kit.cli.reporters.drafts import draft_json, draft_lines
+from code_kit.cli.reporters.terminal import counted, notice, show
+from code_kit.cli.reporters.text import tell_problems, unchecked_line
+from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
+from code_kit.index.session import Index
+from code_kit.rules.drafting.draft import Draft, draft_config
+from code_kit.rules.drafting.storage import DRAFT_PATH, draft_text, save_draft
+from code_kit.rules.report import Note, problems_in
+
+
+@click.command("init")
+@click.option("--accept", is_flag=True, help="Make the draft the config, and record today's violations as known.")
+@click.option("--dry-run", is_flag=True, help="Show what would be written, and write nothing.")
+@click.option("--force", is_flag=True, help="Replace an edited draft, or a config and baseline, keeping backups.")
+@common_options(at=False)
+def command(invocation: Invocation, accept: bool, dry_run: bool, force: bool) -> None:
+    """Draft layers from the code as it is, and then switch them on.
+
+    The draft goes to .claude/code-kit.draft.json, where you can edit it. Nothing is enforced until --accept. If there
+    is a config already, the draft keeps all of it but the layers.
+
+    \b
+    Example:
+      code-kit init
+      code-kit init --accept
+    """
+    (_accept if accept else _draft)(invocation, dry_run, force)
+
+
+def _draft(invocation: Invocation, dry_run: bool, force: bool) -> None:
+    config = invocation.config
+
+    def work(index: Index) -> tuple[Draft, int, list[Note]]:
+        graph = index.graph(invocation.snapshot, config.settings)
+        draft = draft_config(graph, config)
+        unknown = graph.column("SELECT count(*) FROM imports WHERE reason = ?", [UNKNOWN_ALIAS])[0]
+        return draft, unknown, problems_in(graph)
+
+    draft, unknown, problems = invocation.with_index(work)
+    backups = [] if dry_run else save_draft(invocation.project, draft_text(draft.document), force=force)
+    tell_problems(problems)
+    if unknown:
+        notice(f"Not counted: {counted(unknown, 'import')} behind an unknown alias. See: code-kit imports --unresolved")
+    if invocation.as_json:
+        show_json({"draft": None if dry_run else DRAFT_PATH, "backups": backups} | draft_json(draft))
+    elif dry_run:
+        show([*draft_lines(draft), "", "Nothing was written. To write the draft, run: code-kit init"])
+    else:
+        show([*draft_lines(draft), "", *_backup_lines(backups), *_next_steps(invocation)])
+
+
+def _next_steps(invocation: Invocation) -> list[str]:
+    project = invocation.project
+    draft = shlex.quote(os.path.relpath(project.absolute(DRAFT_PATH)))
+    is_replacing = any(os.path.lexists(project.absolute(path)) for path in (CONFIG_PATH, BASELINE_PATH))
+    steps = {
+        f"code-kit {'diff' if is_replacing else 'baseline'} --config {draft}": (
+            "what it changes" if is_replacing else "every import against it"
+        ),
+        f"code-kit graph --by layer --config {draft}": "how its layers import each other",
+        "code-kit init --accept" + " --force" * is_replacing: "switch it on, excusing today's violations",
+    }
+    width = max(map(len, steps))
+    return [
+        f"Wrote {DRAFT_PATH}. Nothing in it is enforced yet. Edit it as you like, then:",
+        *(f"  {step:{width}}  # {purpose}" for step, purpose in steps.items()),
+    ]
+
+
+def _accept(invocation: Invocation, dry_run: bool, force: bool) -> None:
+    from code_kit.rules.drafting.accepting import accept, make_room, preview, read_proposal
+
+    proposal = read_proposal(invocation.project, invocation.config_path)
+    snapshot = invocation.snapshot
+    backups = [] if dry_run else make_room(invocation.project, proposal, force=force)
+    report = invocation.with_index(lambda index: (preview if dry_run else accept)(index, snapshot, proposal))
+    tell_problems(report.unchecked.problems)
+    if invocation.as_json:
+        outcome = {"accepted": not dry_run, "replaces": proposal.replaces, "backups": backups}
+        show_json(outcome | report_json(report))
+        return
+    known = counted(len(report.violations), "violation")
+    if dry_run:
+        lines = [f"The draft is valid. Accepting it would write {CONFIG_PATH}, and record {known} as known."]
+        lines += [f"It would replace {path}, which needs --force." for path in proposal.replaces]
+    else:
+        lines = [
+            *_backup_lines(backups),
+            f"The rules in {CONFIG_PATH} are in force. {BASELINE_PATH} excuses {known}.",
+            "Commit both files. From now on, this fails on any new violation: code-kit verify",
+        ]
+    show([*lines, unchecked_line(report.unchecked)])
+
+
+def _backup_lines(backups: list[str]) -> list[str]:
+    return [f"Kept the old file as {path}." for path in backups]

@@ -1,0 +1,71 @@
+"""A drafted config as text and as JSON: its layers, the imports against them, and where it falls short."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from code_kit.cli.reporters.as_json import import_json
+from code_kit.cli.reporters.findings import hop_line
+from code_kit.cli.reporters.terminal import counted, styled
+from code_kit.rules.drafting.draft import Draft
+from code_kit.rules.drafting.plan import MAX_SHARE
+from code_kit.rules.violation import listed
+
+_PAIRS, _EXAMPLES = 6, 2
+
+
+def draft_json(draft: Draft) -> dict[str, Any]:
+    return {
+        "layers": [layer | {"files": draft.sizes[layer["name"]]} for layer in _lowest_first(draft)],
+        "files": draft.sizes.total(),
+        "unlayered": draft.sizes[None],
+        "imports": draft.imports,
+        "against": [
+            import_json(found) | {"fromLayer": found.source_layer, "toLayer": found.target_layer}
+            for found in draft.against
+        ],
+        "config": draft.document,
+    }
+
+
+def draft_lines(draft: Draft) -> Iterator[str]:
+    total = draft.sizes.total()
+    if not draft.order:
+        yield f"Found no layers in {counted(total, 'source file')}: that takes folders that import each other one way."
+        yield "The draft forbids import cycles instead. Draft again when the project has grown."
+        return
+    layered = total - draft.sizes[None]
+    yield styled(f"{len(draft.order)} layers hold {layered:,} of {counted(total, 'file')}. From the bottom up:", "bold")
+    width = max(map(len, draft.order))
+    for layer in _lowest_first(draft):
+        name, lower = layer["name"], layer["mayImport"]
+        allowed = "all others" if len(lower) == len(draft.order) - 1 > 1 else listed(lower, 12) or "no other layer"
+        yield f"  {name:{width}}  {counted(draft.sizes[name], 'file'):>12}  {listed(layer['paths'], 3)}"
+        yield styled(f"  {'':{width + 14}}  may import {allowed}", "dim")
+    for name in draft.order:
+        if draft.sizes[name] > MAX_SHARE * total:
+            yield f"{name} holds most of the files, and no more of its folders come apart cleanly."
+    yield ""
+    yield from _against_lines(draft)
+
+
+def _against_lines(draft: Draft) -> Iterator[str]:
+    if not draft.against:
+        yield "No import goes against them."
+        return
+    count = len(draft.against)
+    share = f"{count:,} of {counted(draft.imports, 'import')} ({count / draft.imports:.1%})"
+    yield styled(f"{share} {'goes' if count == 1 else 'go'} against them:", "bold")
+    by_layers = defaultdict(list)
+    for found in draft.against:
+        by_layers[f"{found.source_layer} -> {found.target_layer}"].append(found)
+    ranked = sorted(by_layers.items(), key=lambda item: -len(item[1]))
+    for layers, imports in ranked[:_PAIRS]:
+        yield f"  {layers}: {len(imports):,}{', such as' * (len(imports) > _EXAMPLES)}"
+        yield from ("    " + hop_line(found) for found in imports[:_EXAMPLES])
+    if others := sum(len(imports) for _, imports in ranked[_PAIRS:]):
+        yield f"  and {others:,} between other layers"
+
+
+def _lowest_first(draft: Draft) -> list[dict[str, Any]]:
+    return sorted(draft.document["layers"], key=lambda layer: draft.order.index(layer["name"]))

@@ -1,0 +1,1 @@
+"""Drafts layers from the code as it is."""

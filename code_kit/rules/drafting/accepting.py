@@ -1,0 +1,61 @@
+"""Switches a draft on: it becomes the config, and what breaks it today becomes the baseline."""
+
+import contextlib
+import os
+from typing import NamedTuple
+
+from code_kit.errors import UserError
+from code_kit.index.project import CONFIG_PATH, Project
+from code_kit.index.session import Index
+from code_kit.index.snapshots.listing import Listing
+from code_kit.rules.baseline import NO_BASELINE
+from code_kit.rules.config import Config, parse_config
+from code_kit.rules.drafting.storage import DRAFT_PATH, back_up, content_of, in_the_way, write
+from code_kit.rules.recording import rewrite_baseline
+from code_kit.rules.report import Report, report_on
+
+
+class Proposal(NamedTuple):
+    """A valid draft."""
+
+    data: bytes
+    config: Config
+    is_the_draft: bool
+    """False for another file, which stays where it is."""
+    replaces: list[str]
+
+
+def read_proposal(project: Project, path: str | None) -> Proposal:
+    """The draft, or the file at `path`. Raises UserError if it is missing or not valid."""
+    draft = project.absolute(DRAFT_PATH)
+    data = content_of(path or draft)
+    if data is None:
+        raise UserError(f"There is no {path or DRAFT_PATH} to accept. Draft one with: code-kit init")
+    config = parse_config(project, data, path or DRAFT_PATH)
+    is_the_draft = os.path.abspath(path or draft) == os.path.abspath(draft)
+    return Proposal(data, config, is_the_draft, in_the_way(project, data))
+
+
+def preview(index: Index, tree: Listing, proposal: Proposal) -> Report:
+    return report_on(index.graph(tree, proposal.config.settings), proposal.config, NO_BASELINE)
+
+
+def make_room(project: Project, proposal: Proposal, *, force: bool) -> list[str]:
+    """Backs up what would be replaced, and gives the backups. Raises UserError if there is any, without `force`."""
+    if proposal.replaces and not force:
+        raise UserError(
+            f"Accepting the draft would replace {' and '.join(proposal.replaces)}, so nothing was changed. "
+            "Pass --force to go ahead and keep a backup. The new baseline excuses every violation of today."
+        )
+    return [back_up(project, path) for path in proposal.replaces]
+
+
+def accept(index: Index, tree: Listing, proposal: Proposal) -> Report:
+    """The baseline comes first, so that no rule is ever in force without it."""
+    project = index.project
+    _, report = rewrite_baseline(index, tree, proposal.config, None)
+    write(project, CONFIG_PATH, proposal.data)
+    with contextlib.suppress(OSError):
+        if proposal.is_the_draft and not os.path.samefile(*map(project.absolute, (DRAFT_PATH, CONFIG_PATH))):
+            os.remove(project.absolute(DRAFT_PATH))
+    return report
