@@ -69,10 +69,11 @@ def _within_repository(results: Results, name: str) -> Iterator[Target]:
 
 
 def _over_corpus(results: Results) -> Iterator[Target]:
+    cell = results.cell
     each = [
         target
         for name in CORPUS
-        for target in _ratio("", name, *(results.cell(name, "checks", key) for key in (checks.FALLOW, checks.COLD)), 2)
+        for target in _ratio("", name, cell(name, "checks", checks.FALLOW), cell(name, "checks", checks.COLD), 2)
     ]
     if len(each) == len(CORPUS):
         ratios = [target.measured for target in each if target.measured]

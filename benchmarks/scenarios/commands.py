@@ -36,6 +36,11 @@ def scenarios(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
         content = workspace.new_import(relative_specifier(probe.path, probe.forbidden)) + probe.text
         return workspace.code_kit("precheck", probe.path, stdin=content)
 
+    def doctor() -> Call:
+        workspace.prepare_with("install", "--host", "claude")  # In the clone, so that it has hooks to try.
+        workspace.edit(probe.legal)
+        return workspace.code_kit("doctor")
+
     listed = [
         warm_baseline(workspace),
         timed("index"),
@@ -58,8 +63,8 @@ def scenarios(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
         timed("diff --config DRAFT", probe.layer.name, DRAFT=str(workspace.scratch / "draft.json")),
         timed("init --dry-run"),
         timed("adapters"),
-        timed("install --host claude --dry-run", "hook"),
-        timed("doctor", codes=(0, 1)),  # 1: no hook is installed in the clone.
+        timed("install --host codex --dry-run", "hook"),
+        Scenario("doctor", doctor, printing("0 problems"), warms_up=not workspace.is_large),
     ]
     if workspace.depth == DEPTH:
         # It fails where the last commits added a violation. Its warm-up parses the base's files.

@@ -17,7 +17,11 @@ NO_CACHE = ", no cache"
 NEW_EDGE, CLOSING_EDGE = "Edit, new edge", "Edit, closes a cycle"
 
 _SHELL = {"command": "git status --short && npm test -- --run 2>&1 | tail -n 20", "description": "Run the tests"}
-_SUBAGENT = {"agent_id": "a1", "agent_type": "general-purpose", "agent_transcript_path": "subagent.jsonl"}
+_SUBAGENT: dict[str, Any] = {
+    "agent_id": "a1",
+    "agent_type": "general-purpose",
+    "agent_transcript_path": "subagent.jsonl",
+}
 
 
 class Agent:
