@@ -126,4 +126,4 @@ def _show_diagram(rollup: Rollup, by: str, output: str) -> None:
     lines = list(dot_lines(rollup, by) if output == "dot" else mermaid_lines(rollup, by))
     show(lines)
     if output == "mermaid" and not fits_mermaid(rollup, lines):
-        notice("This is more than Mermaid draws by default. Narrow it with --focus or --exclude, or use --format html.")
+        notice("Mermaid may refuse a diagram this large. Narrow it with --focus or --exclude, or use --format html.")

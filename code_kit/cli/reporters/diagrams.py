@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from code_kit.cli.reporters.terminal import counted, printable
+from code_kit.index.cuts import find_tangles
 from code_kit.index.rollup import ADDED, REMOVED, Edge, Node, Rollup
-from code_kit.index.traversal import tangles
 
-# The defaults of Mermaid's `maxEdges` and `maxTextSize`. A diagram cannot raise them itself.
+# The defaults of `maxEdges` and `maxTextSize` in Mermaid 11. A diagram cannot raise them itself.
 _MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000
 _RED, _AMBER, _GREEN, _GREY = "#d1242f", "#bf8700", "#1a7f37", "#8c959f"
 
@@ -21,6 +21,7 @@ class _Arrow(NamedTuple):
     label: str
     colour: str
     is_dashed: bool
+    """Such an arrow has no say in the order of the nodes."""
 
 
 def dot_lines(rollup: Rollup, by: str) -> Iterator[str]:
@@ -33,7 +34,9 @@ def dot_lines(rollup: Rollup, by: str) -> Iterator[str]:
         outline = f', color="{_RED}"' if node.violations else ""
         yield f'  n{number} [label="{label}"{outline}];'
     for arrow in _arrows(rollup):
-        style = ", style=dashed" * arrow.is_dashed + f', fontcolor="{arrow.colour}"' * (arrow.colour != _GREY)
+        style = ", style=dashed, constraint=false" * arrow.is_dashed + f', fontcolor="{arrow.colour}"' * (
+            arrow.colour != _GREY
+        )
         yield f'  {arrow.source} -> {arrow.target} [label="{arrow.label}", color="{arrow.colour}"{style}];'
     yield "}"
 
@@ -67,23 +70,25 @@ def _label(node: Node, by: str) -> Iterator[str]:
 def _arrows(rollup: Rollup) -> Iterator[_Arrow]:
     ids = {node.id: f"n{number}" for number, node in enumerate(rollup.nodes)}
     # A comparison holds only the changed edges, which tell nothing about cycles.
-    groups = tangles((edge.source, edge.target) for edge in rollup.edges if not edge.change)
-    tangle_of = {node: group[0] for group in groups for node in group}
+    unchanged = [edge for edge in rollup.edges if not edge.change]
+    # Violations weigh next to nothing, so that they are the imports that point the wrong way.
+    weights = {(edge.source, edge.target): 2 * max(edge.imports - edge.violations, 0) + 1 for edge in unchanged}
+    cut = {pair for tangle in find_tangles(weights) for pair in tangle.cut}
     for edge in rollup.edges:
-        in_cycle = edge.source in tangle_of and tangle_of[edge.source] == tangle_of.get(edge.target)
+        closes_cycle = (edge.source, edge.target) in cut
         facts = [
             f"{edge.change or ''} {edge.imports}".strip(),
             *[counted(edge.violations, "violation")] * bool(edge.violations),
-            *["cycle"] * in_cycle,
+            *["closes a cycle"] * closes_cycle,
         ]
-        is_dashed = edge.change == REMOVED
-        yield _Arrow(ids[edge.source], ids[edge.target], ", ".join(facts), _colour(edge, in_cycle), is_dashed)
+        is_dashed = closes_cycle or edge.change == REMOVED
+        yield _Arrow(ids[edge.source], ids[edge.target], ", ".join(facts), _colour(edge, closes_cycle), is_dashed)
 
 
-def _colour(edge: Edge, in_cycle: bool) -> str:
+def _colour(edge: Edge, closes_cycle: bool) -> str:
     if edge.violations and edge.change != REMOVED:
         return _RED
-    return _AMBER if in_cycle else _GREEN if edge.change == ADDED else _GREY
+    return _AMBER if closes_cycle else _GREEN if edge.change == ADDED else _GREY
 
 
 def _dot_text(text: str) -> str:

@@ -26,7 +26,7 @@ def tangled(layered):
 def test_dot_labels_violations_and_cycles(tangled):
     source = tangled.run("graph", "--format", "dot").stdout
     assert drawn(source, "node") == ["src/db|1 file", "src/domain|2 files", "src/ui|1 file"]
-    assert drawn(source, "edge") == ["1", "1, 1 violation, cycle", "1, cycle"]
+    assert drawn(source, "edge") == ["1", "1", "1, 1 violation, closes a cycle"]
 
 
 @needs_graphviz
@@ -41,11 +41,10 @@ def test_mermaid_labels_violations_and_cycles(tangled):
         '  n0["src/db<br>1 file"]',
         '  n1["src/domain<br>2 files"]',
         '  n2["src/ui<br>1 file"]',
-        '  n0 -->|"1, cycle"| n1',
-        '  n1 -->|"1, 1 violation, cycle"| n0',
+        '  n0 -->|"1"| n1',
+        '  n1 -.->|"1, 1 violation, closes a cycle"| n0',
         '  n2 -->|"1"| n1',
         "  linkStyle 1 stroke:#d1242f,stroke-width:2px",
-        "  linkStyle 0 stroke:#bf8700,stroke-width:2px",
     ]
 
 

@@ -1,13 +1,14 @@
 // The layered diagram: a button for each node, over the arrows.
 
 const MIN_DIAGRAM_WIDTH = 320;
+const MAX_CROWDED_ROWS = 3;
 const ARROW_TONES = ["plain", "outgoing", "incoming", "violation", "cycle", "added", "removed"];
 
-/** Gives the element, the element of each node, and a function that marks a selected node or edge. */
+/** Gives the element, that of each node, a function that marks a selected node or edge, and the number of main edges. */
 function drawDiagram(view, width, everyArrow) {
   width = Math.max(width, MIN_DIAGRAM_WIDTH);
   const { rows, height, looseFrom, isCompact } = layOut(view, width);
-  const heaviest = view.edges.reduce((most, edge) => Math.max(most, edge.count), 10);
+  const heaviest = view.edges.reduce((most, edge) => Math.max(most, edge.count), 50);
   const arrow = (edge, role = "plain") =>
     svg(
       "path",
@@ -21,10 +22,13 @@ function drawDiagram(view, width, everyArrow) {
       svg("title", {}, edgeText(edge)),
     );
   const marksLast = (edges) => ranked(edges, (edge) => -(2 * Boolean(edge.violations) + edge.closesCycle));
+  // In a crowd, the eye cannot follow a long plain arrow, and the rows already tell which way it points.
+  const isClear = (edge) => !isCompact || toneOf(edge) || edge.to.box.row - edge.from.box.row <= MAX_CROWDED_ROWS;
+  const main = view.mainEdges.filter(isClear);
   const resting = svg(
     "g",
     { class: "resting" },
-    marksLast(everyArrow ? view.edges : view.mainEdges).map((edge) => arrow(edge)),
+    marksLast(everyArrow ? view.edges : main).map((edge) => arrow(edge)),
   );
   const lit = svg("g");
   let selected;
@@ -69,7 +73,7 @@ function drawDiagram(view, width, everyArrow) {
     event.preventDefault();
     elements.get(neighbour(node, rows, ...ARROWS[event.key]))?.focus();
   };
-  return { element, elements, mark };
+  return { element, elements, mark, mainCount: main.length };
 }
 
 function arrowHead(tone) {

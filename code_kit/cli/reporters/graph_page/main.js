@@ -88,7 +88,7 @@ function showControls(isMatrix) {
   byId("grouping").value = state.grouping;
   byId("types").checked = state.withTypes;
   byId("every-arrow").checked = state.everyArrow;
-  const isThinned = !isMatrix && view.mainEdges.length < view.edges.length;
+  const isThinned = picture.mainCount < view.edges.length;
   byId("every-arrow").parentNode.hidden = !isThinned;
 
   const layers = layerNames.filter((layer) => view.nodes.some((node) => node.layers.has(layer)));
@@ -105,7 +105,7 @@ function showControls(isMatrix) {
   const dependencies = counted(view.edges.length, "dependency", "dependencies");
   byId("status").textContent =
     isThinned && !state.everyArrow
-      ? `Imports point down. The main ${view.mainEdges.length} of ${dependencies} are drawn; point at a box to see all of its own.`
+      ? `Imports point down. The main ${picture.mainCount} of ${dependencies} are drawn; select a box to see all of its own.`
       : `${isMatrix ? "Importers come first" : "Imports point down"}. ${dependencies} in this view.`;
 }
 

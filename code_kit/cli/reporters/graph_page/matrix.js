@@ -76,7 +76,7 @@ function drawMatrix(view, width) {
     });
   }
 
-  return { element, elements, mark };
+  return { element, elements, mark, mainCount: view.edges.length };
 }
 
 /** An arrow key goes to the next filled cell in its direction. */
