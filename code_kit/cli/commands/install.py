@@ -1,0 +1,93 @@
+import shutil
+
+import click
+
+from code_kit.cli.hooks.hosts import HOSTS
+from code_kit.cli.invocation import Invocation, common_options
+from code_kit.cli.reporters.as_json import show_json
+from code_kit.cli.reporters.terminal import show, styled
+from code_kit.cli.wiring.files import FileChange
+from code_kit.cli.wiring.hosts import FORMATS
+from code_kit.cli.wiring.installation import cautions, detect_hosts, settings_files
+from code_kit.cli.wiring.timeouts import timeouts_for
+from code_kit.errors import UserError
+from code_kit.index.project import CONFIG_PATH, Project
+from code_kit.rules.config import NO_RULES
+
+_DONE = {"create": "Created", "update": "Updated", "delete": "Deleted"}
+_COLOURS = {"+": "green", "-": "red"}
+
+
+@click.command("install")
+@click.option(
+    "--host",
+    "names",
+    type=click.Choice([*HOSTS, "all", "none"]),
+    multiple=True,
+    help="A coding agent to set up; may be repeated. [default: those in use]",
+)
+@click.option("--workflow", is_flag=True, help="Also write a GitHub Actions workflow that runs verify.")
+@click.option("--source", metavar="URL", help="With --workflow: where CI installs code-kit from.")
+@click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")
+@click.option("--remove", is_flag=True, help="Take code-kit's entries out instead.")
+@common_options(at=False)
+def command(
+    invocation: Invocation, names: tuple[str, ...], workflow: bool, source: str | None, dry_run: bool, remove: bool
+) -> None:
+    """Add code-kit's hooks to the settings of the coding agents in use.
+
+    Everything else in those files stays as it is. If one of them cannot be parsed, none is written.
+
+    \b
+    Example:
+      code-kit install --dry-run
+      code-kit install --host claude --host codex
+    """
+    if source is not None and (remove or not workflow):
+        raise UserError("--source says where the workflow gets code-kit, so it goes with --workflow and not --remove.")
+    project, notes = invocation.project, []
+    hosts = [host for name, host in FORMATS.items() if name in names or "all" in names or (remove and not names)]
+    if not names and not remove:
+        hosts, how = detect_hosts(project)
+        notes.append(how)
+    files = settings_files(project, hosts)
+    changes = [file.without_hooks() if remove else file.with_hooks(timeouts_for(invocation.config)) for file in files]
+    notes += (caution for file in files for caution in cautions(file))
+    if workflow:
+        changes.append(_workflow(project, source, remove, notes))
+    if hosts and not remove:
+        notes += (host.advice for host in hosts if host.advice)
+        notes += [f"The hooks do nothing until {CONFIG_PATH} exists. Draft it with: code-kit init"] * (
+            invocation.config is NO_RULES
+        )
+        notes += ["The hooks run `code-kit`, which is not on the PATH here."] * (not shutil.which("code-kit"))
+    for change in () if dry_run else changes:
+        change.make()
+    if invocation.as_json:
+        items = [{"path": one.name, "action": one.action, "diff": "\n".join(one.diff())} for one in changes]
+        show_json({"hosts": [host.name for host in hosts], "files": items, "notes": notes, "dryRun": dry_run})
+    else:
+        _show(changes, notes, dry_run, remove)
+
+
+def _workflow(project: Project, source: str | None, remove: bool, notes: list[str]) -> FileChange:
+    from code_kit.cli.wiring.workflow import with_workflow, without_workflow
+
+    if remove:
+        return without_workflow(project)
+    change, note = with_workflow(project, source)
+    notes.append(note)
+    return change
+
+
+def _show(changes: list[FileChange], notes: list[str], dry_run: bool, remove: bool) -> None:
+    changed = [change for change in changes if change.action != "unchanged"]
+    diff = [line.expandtabs(4) for change in changed for line in change.diff()]
+    lines = [styled(line, _COLOURS[line[0]]) if line[0] in _COLOURS else line for line in diff]
+    lines += (f"{f'Would {one.action}' if dry_run else _DONE[one.action]} {one.name}." for one in changed)
+    if not changed:
+        lines.append("There is nothing to remove." if remove else "Everything is up to date.")
+    lines += notes
+    if changed and not dry_run and not remove:
+        lines.append("Commit these files, and restart any agent that is running. Try the hooks with: code-kit doctor")
+    show(lines)
