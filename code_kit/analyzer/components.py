@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -15,8 +16,11 @@ class Script(NamedTuple):
 
 _ATTRIBUTES = rb"""(?>(?:[^<>"']++|"[^"]{0,4000}+"|'[^']{0,4000}+')*)"""
 _TAG = re.compile(rb"<!--|<([A-Za-z][\w:-]*+)(" + _ATTRIBUTES + b")>")
+_SCRIPT_LINE = rb"(?m)^[ \t]*+<(script)\b([^<>\n]*+)>?"
 _TEMPLATE_TAG = re.compile(rb"<!--|<(/?)template(?![\w-])(" + _ATTRIBUTES + b")>")
-_MDX_LINE = re.compile(rb"\n(?:[ \t]*+(```++|~~~++)([^\n]*+)|(?:import|export)[ {*'\"])")
+_MDX_LINE = re.compile(
+    rb"\n(?:[ \t]*+(?:(?:[-*+]|\d++[.)]) ++)?(```++|~~~++)([^\n]*+)|(\{/\*)|(?:import|export)[ {*'\"])"
+)
 _MAX_BLANK_LINES_IN_EXPORT = 200
 
 
@@ -28,9 +32,16 @@ def _vue(source: bytes) -> Iterator[Script]:
     """Only top-level blocks count: a `<template>` or a `<docs>` block may show a script as text."""
     position = 0
     while tag := _TAG.search(source, position):
-        position = _end_of_template(source, tag) if tag[1] == b"template" else _end_of(source, tag)
+        end = _end_of_template(source, tag) if tag[1] == b"template" else _end_of(source, tag)
         if tag[1] == b"script":
-            yield _script(source, tag, position)
+            yield _script(source, tag, end)
+        elif end == len(source) or source.find(b"<script", position, tag.start()) >= 0:
+            break
+        position = end
+    # A tag, a block or a comment that is never closed must not hide a script.
+    while source.find(b"<script", position) >= 0 and (tag := re.compile(_SCRIPT_LINE).search(source, position)):
+        position = _end_of(source, tag)
+        yield _script(source, tag, position)
 
 
 def _svelte(source: bytes) -> Iterator[Script]:
@@ -41,7 +52,8 @@ def _svelte(source: bytes) -> Iterator[Script]:
         if tag[1] in (None, b"script", b"style", b"svelte:head"):
             yield from _expressions(source, markup, tag.start())
             position = markup = _end_of(source, tag)
-            if tag[1] == b"script" and not source.endswith((b"`", b"'", b'"'), 0, tag.start()):
+            is_quoted = source.endswith((b"`", b"'", b'"'), 0, tag.start())
+            if tag[1] == b"script" and not is_quoted and b"json" not in tag[2].partition(b"type=")[2]:
                 yield _script(source, tag, position)._replace(src=None)
     yield from _expressions(source, markup, len(source))
 
@@ -49,8 +61,7 @@ def _svelte(source: bytes) -> Iterator[Script]:
 def _astro(source: bytes) -> Iterator[Script]:
     position = 0
     if opener := re.match(rb"\s*+(?:<!--.*?-->\s*+)?---", source, re.DOTALL):
-        closer = re.compile(rb"^[ \t]*+---[ \t]*+$", re.MULTILINE).search(source, opener.end())
-        position = closer.start() if closer else len(source)
+        position = _end_of_frontmatter(source, opener.end())
         yield Script(opener.end(), source[opener.end() : position], "ts")
     while tag := _TAG.search(source, position):
         position = _end_of(source, tag) if tag[1] in (None, b"script", b"style") else tag.end()
@@ -59,6 +70,17 @@ def _astro(source: bytes) -> Iterator[Script]:
             script = _script(source, tag, position)._replace(dialect="ts")
             if not (script.src or "").startswith(("/", "http:", "https:")):
                 yield script
+
+
+def _end_of_frontmatter(source: bytes, start: int) -> int:
+    """The first `---` line outside a template; or just the first, where a comment or a regex holds a backtick."""
+    fences = [fence.start() for fence in re.compile(rb"(?m)^[ \t]*+---[ \t]*+$").finditer(source, start)]
+    backticks = 0
+    for above, fence in pairwise([start, *fences]):
+        backticks += source.count(b"`", above, fence)
+        if backticks % 2 == 0:
+            return fence
+    return fences[0] if fences else len(source)
 
 
 def _mdx(source: bytes) -> Iterator[Script]:
@@ -71,9 +93,12 @@ def _mdx(source: bytes) -> Iterator[Script]:
         if line[1] and b"`" not in line[2]:
             closer = re.compile(rb"\n[ \t]*+%b%b*+[ \t]*+(?=\n|\Z)" % (line[1], line[1][:1])).search(text, position)
             position = block_start = closer.end() if closer else len(text)
+        elif line[3]:
+            end = text.find(b"*/", position)
+            position = end if end >= 0 else len(text)
         elif not line[1]:
             above = text[text.rfind(b"\n", 0, line.start()) + 1 : line.start()].strip()
-            if line.start() == block_start or not above or above.startswith(b"#"):
+            if line.start() == block_start or not above or above[:1] == b"#" or above[:1] + above[-1:] == b"<>":
                 position = _end_of_esm(text, line.start())
                 yield Script(line.start(), text[line.start() + 1 : position], "js")
 
@@ -127,7 +152,6 @@ def _end_of_template(source: bytes, opener: re.Match[bytes]) -> int:
         if tag[0] == b"<!--":
             position = _end_of(source, tag)
         else:
-            position = tag.end()
+            position = tag.start() + 1 if tag[1] else tag.end()
             depth += -1 if tag[1] else not tag[2].endswith(b"/")
-    # A template that is never closed must not hide the scripts below it.
-    return position
+    return len(source) if depth else position

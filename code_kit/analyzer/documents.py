@@ -26,7 +26,9 @@ def parse_yaml(data: bytes) -> Any:
 
     try:
         return yaml.safe_load(data) or {}
-    except yaml.YAMLError as error:
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+    except (yaml.YAMLError, AttributeError, LookupError) as error:  # The last two come from a wrong `!!tag`.
         raise ValueError("not valid YAML: " + " ".join(str(error).split())) from None
 
 

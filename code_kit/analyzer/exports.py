@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from code_kit.analyzer.extract import file_sites
+from code_kit.analyzer.extract import file_sites, unreadable
 from code_kit.analyzer.header import normalize
 from code_kit.analyzer.syntax import parse_script
 
@@ -23,6 +23,8 @@ class Exports(NamedTuple):
 
 def read_exports(source: bytes, dialect: str) -> Exports:
     source = normalize(source)
+    if unreadable(source):
+        return Exports([], {}, [], False)
     sites = file_sites(source, dialect, whole=True)
     imported = {
         binding.local: (site.specifier, binding.imported, binding.type_only)
@@ -51,14 +53,19 @@ def read_exports(source: bytes, dialect: str) -> Exports:
             exports.own.extend({"default"} - exports.forwarded.keys())
         elif declaration := statement.child_by_field_name("declaration"):
             exports.own.extend(_declared_names(declaration))
-    return exports._replace(complete=bool(statements) and not root.has_error)
+    # What `export =` and `export import a = b` offer has no declaration to read.
+    is_opaque = any(child.type in ("=", "import_alias") for statement in statements for child in statement.children)
+    is_complete = bool(statements) and not root.has_error and not is_opaque
+    return exports._replace(own=list(dict.fromkeys(exports.own)), complete=is_complete)
 
 
-def _declared_names(node: Node) -> Iterator[str]:
-    if node.type in ("identifier", "type_identifier", "shorthand_property_identifier_pattern"):
-        yield (node.text or b"").decode(errors="backslashreplace")
-    elif inner := next(filter(None, map(node.child_by_field_name, ("name", "left", "value"))), None):
-        yield from _declared_names(inner)
-    else:
-        for child in node.named_children:
-            yield from _declared_names(child)
+def _declared_names(declaration: Node) -> Iterator[str]:
+    pending = [declaration]
+    while pending:
+        node = pending.pop()
+        if node.type in ("identifier", "type_identifier", "shorthand_property_identifier_pattern"):
+            yield (node.text or b"").decode(errors="backslashreplace")
+        elif inner := next(filter(None, map(node.child_by_field_name, ("name", "left", "value", "object"))), None):
+            pending.append(inner)
+        else:
+            pending += reversed(node.named_children)

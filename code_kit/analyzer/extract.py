@@ -32,19 +32,26 @@ class Extraction(NamedTuple):
 _PROBLEMS = {
     "unfinished": ("syntax", "syntax error: this import or export statement is not finished"),
     "unclosed": ("syntax", "syntax error: this comment is never closed, and hides the imports below it"),
+    "unpaired": ("syntax", "syntax error: a string or template is never closed, and may hide this import"),
+    "glob": ("computed", "this import takes a pattern"),
 }
+_STRAY_NULS = 8  # A script may hold a few in its strings. Video, which is also called `.ts`, holds far more.
 OVERSIZED = Problem(0, "oversized", f"larger than {MAX_FILE_BYTES >> 20} MB")
 
 
 def extract(source: bytes, dialect: str, *, whole: bool = False) -> Extraction:
-    """The imports in source order. `whole` parses all of the file, which is slower and gives the same result."""
-    if len(source) > MAX_FILE_BYTES:
-        return Extraction([], [OVERSIZED])
-    if source.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return Extraction([], [Problem(0, "unreadable", "saved as UTF-16; save it as UTF-8")])
+    """The imports in source order. `whole` parses all of the file, which is slower and gives the same result.
+
+    Raises TimeoutError for a file that is too tangled to read.
+    """
+    if problem := unreadable(source):
+        return Extraction([], [problem])
     source = normalize(source)
     sites = file_sites(source, dialect, whole=whole)
-    exported = {binding.imported for site in sites if site.kind == "local" for binding in site.bindings}
+    exported = _exported(sites)
+    if exported and not whole and any(local in exported for it in sites if it.specifier for _, local, _ in it.bindings):
+        sites = file_sites(source, dialect, whole=True)  # The export of an imported name may lie in a comment.
+        exported = _exported(sites)
     imports: list[Found] = []
     problems: list[Problem] = []
     line, position = 1, 0
@@ -63,6 +70,17 @@ def extract(source: bytes, dialect: str, *, whole: bool = False) -> Extraction:
     return Extraction(imports, problems)
 
 
+def unreadable(source: bytes) -> Problem | None:
+    """Why a file is not read at all."""
+    if len(source) > MAX_FILE_BYTES:
+        return OVERSIZED
+    if source.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return Problem(0, "unreadable", "saved as UTF-16; save it as UTF-8")
+    if b"\0" in source and source.count(b"\0") > _STRAY_NULS + len(source) // 1000:
+        return Problem(0, "unreadable", "binary content")
+    return None
+
+
 def file_sites(source: bytes, dialect: str, *, whole: bool = False) -> list[Site]:
     """The sites of a normalized file, in order. Unless `whole`, a `local` one may lie in a comment or a string."""
     if dialect in ("ts", "tsx", "js", "dts"):
@@ -75,6 +93,10 @@ def file_sites(source: bytes, dialect: str, *, whole: bool = False) -> list[Site
             sites.append(Site(script.start, script.start, "import", script.src))
         sites += (_moved(site, script.start) for site in _script_sites(script.code, script.dialect, whole))
     return sorted(sites, key=lambda site: site.start)
+
+
+def _exported(sites: list[Site]) -> set[str]:
+    return {binding.imported for site in sites if site.kind == "local" for binding in site.bindings}
 
 
 def _script_sites(source: bytes, dialect: str, whole: bool) -> list[Site]:

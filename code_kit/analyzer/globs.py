@@ -20,7 +20,7 @@ class Globs:
         folders = []
         self._wild: list[tuple[str, str]] = []
         for pattern in self.patterns:
-            for alternative in expand(_normalize(pattern)):
+            for alternative in expand(pattern):
                 last = alternative.rpartition("/")[2]
                 if below and (pattern.endswith("/") or not _is_wild(last)) and last != "**":
                     alternative += "/**"
@@ -49,19 +49,19 @@ class Globs:
 
 
 def expand(pattern: str) -> list[str]:
-    """The alternatives of a glob, without braces. Raises GlobError if there are too many."""
+    """The alternatives of a glob, in their plain form and without braces. Raises GlobError if there are too many."""
     done: list[str] = []
-    pending = [pattern]
+    pending = [_normalize(pattern)]
     while pending:
         glob = pending.pop()
-        if braces := "{" in glob and re.search(r"\{([^{}]*,[^{}]*)\}", glob):
+        if braces := "{" in glob and re.search(r"\{([^{},]*+,[^{}]*+)\}", glob):
             pending += (glob[: braces.start()] + choice + glob[braces.end() :] for choice in braces[1].split(","))
         elif stars := "**" in glob.replace("/**/", "/").removesuffix("/**") and re.search(
             r"(?<=[^/])\*\*|\*\*(?=[^/])", glob
         ):
             pending += (glob[: stars.start()] + choice + glob[stars.end() :] for choice in ("*", "*/**/*"))
         else:
-            done.append(glob)
+            done.append(_normalize(glob))
         if len(done) + len(pending) > MAX_ALTERNATIVES:
             raise GlobError(f"expands to more than {MAX_ALTERNATIVES} alternatives; split it or use *")
     return list(dict.fromkeys(reversed(done)))

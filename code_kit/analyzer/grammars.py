@@ -7,7 +7,8 @@ from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, FileFin
 
 from tree_sitter import Language, Node, Parser
 
-MAX_PARSE_SECONDS = 20
+from code_kit.analyzer.languages import MAX_PARSE_SECONDS
+
 _CHUNK = 1 << 16
 _QUICK_BYTES = 2048  # Even quadratic error recovery ends promptly below this.
 

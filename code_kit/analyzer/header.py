@@ -9,7 +9,6 @@ _STATEMENT = re.compile(
     rb"(?>(?:[\s;]++|" + COMMENT + rb"""|['"]use \w++['"](?=[;\n]))*)"""
     rb"""((?:import|export)\b(?:[\w\s{},*$]*from)?\s*+(?:'[^'\n\\]*+'|"[^"\n\\]*+"))(?=[ ]*+[;\n]|\Z)"""
 )
-_MENTIONS = (b"import", b"require", b"jest", b"vi.", b"from'", b'from"', b"from '", b'from "')
 
 
 def normalize(source: bytes) -> bytes:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from code_kit.analyzer.sites import Site, read_statement
 
 _PART = re.compile(rb"(?<=[\s*])@(\w+)|[{}]|\bimport(?=\s*\()")
+_MAX_TAG_BYTES = 10_000
 _TYPED_TAGS = {
     *(b"type", b"typedef", b"param", b"arg", b"argument", b"return", b"returns", b"property", b"prop", b"template"),
     *(b"satisfies", b"this", b"extends", b"augments", b"implements", b"throws", b"exception", b"enum", b"yields"),
@@ -18,9 +19,9 @@ def doc_sites(comment: bytes, offset: int) -> Iterator[Site]:
     depth = 0
     type_start = -1
     for part in _PART.finditer(text):
-        site = None
+        start = None
         if part[1] == b"import":
-            site = read_statement(text, part.start(1))
+            start = part.start(1)
         elif part[1] and not depth:
             opener = re.match(rb"\s*(?:[\w.\[\]]+\s+)?\{", text[part.end() : part.end() + 200])
             type_start = part.end() + opener.end() - 1 if opener and part[1] in _TYPED_TAGS else -1
@@ -29,6 +30,6 @@ def doc_sites(comment: bytes, offset: int) -> Iterator[Site]:
         elif part[0] == b"}" and depth:
             depth -= 1
         elif part[0] == b"import" and depth:
-            site = read_statement(text, part.start())
-        if site and site.specifier is not None:
-            yield site._replace(start=offset + site.start, kind="jsdoc", type_only=True)
+            start = part.start()
+        if start is not None and (site := read_statement(text[start : start + _MAX_TAG_BYTES])) and site.specifier:
+            yield site._replace(start=offset + start, kind="jsdoc", type_only=True)

@@ -7,6 +7,7 @@ SOURCES = SCRIPTS + COMPONENTS
 DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
+MAX_PARSE_SECONDS = 20
 
 
 def dialect_of(path: str) -> str:

@@ -1,7 +1,9 @@
 """Paths inside a repository: relative to its top, with `/`, and empty for the top itself."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import takewhile
 from posixpath import normpath
+from typing import Any
 
 
 def join(folder: str, relative: str) -> str:
@@ -23,6 +25,15 @@ def upwards(folder: str) -> Iterator[str]:
         yield folder
         folder = parent(folder)
     yield ""
+
+
+def inherited(folder: str, known: dict[str, list[Any]], own: Callable[[str], list[Any]]) -> list[Any]:
+    """What the folder and those above it `own`, nearest first. `known` keeps the answers."""
+    if folder not in known:
+        unknown = list(takewhile(lambda above: above not in known, upwards(folder)))
+        for above in reversed(unknown):
+            known[above] = own(above) + (known[parent(above)] if above else [])
+    return known[folder]
 
 
 def below(path: str, folder: str) -> str | None:

@@ -1,9 +1,12 @@
 """Finds the places in a script that read like an import. The syntax tree then says which of them are code."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
+
+from code_kit.analyzer.languages import MAX_PARSE_SECONDS
 
 
 class Binding(NamedTuple):
@@ -18,7 +21,7 @@ class Site(NamedTuple):
     start: int
     end: int
     kind: str
-    """A kind of import; or `unfinished` for a statement cut short, or `local` for an export of the file's own names."""
+    """A kind of import, a kind of problem such as `unfinished`, or `local` for an export of the file's own names."""
     specifier: str | None = None
     """None where it is computed."""
     type_only: bool = False
@@ -27,9 +30,9 @@ class Site(NamedTuple):
 
 Tokens = Iterator[re.Match[bytes]]
 
-# Comments between tokens are bounded so that many unclosed ones cost linear time.
+# A site in a comment reads on through the comments below it. Those are bounded, which keeps the time linear.
 _TOKEN = re.compile(
-    rb"(?>(?:\s++|\xc2\xa0|//[^\n]{0,4000}+\n|/\*.{0,4000}?\*/)*)"
+    rb"(?>(?:\s++|\xc2\xa0|//[^\n]{0,10000}+\n|/\*.{0,10000}?\*/){0,1000})"
     rb"""([\w$\x80-\xc1\xc3-\xff]++|(['"`])(?>(?:[^'"`\\\n]++|\\.|(?!\2)['"`])*)\2|.|\Z)""",
     re.DOTALL,
 )
@@ -42,21 +45,24 @@ _MAX_TYPE_ARGUMENT_TOKENS = 200
 
 
 def find_sites(source: bytes) -> list[Site]:
-    """Every site in source order, whether it lies in code, a comment or a string."""
+    """Every site in source order, whether it lies in code, a comment or a string. Raises TimeoutError."""
     sites = []
+    deadline = time.monotonic() + MAX_PARSE_SECONDS
     for clue, keyword, lookahead, read in _READERS:
         if clue in source:
             for match in _keyword(keyword, lookahead).finditer(source):
                 if site := read(source, match.start(), _TOKEN.finditer(source, match.end())):
                     sites.append(site)
+                if time.monotonic() > deadline:
+                    raise TimeoutError(f"took over {MAX_PARSE_SECONDS} s to parse")
     sites.sort()
     return sites
 
 
-def read_statement(source: bytes, start: int = 0) -> Site | None:
-    """The site of the `import` or `export` keyword at `start`."""
-    read = _read_import if source.startswith(b"import", start) else _read_export
-    return read(source, start, _TOKEN.finditer(source, start + len(b"import")))
+def read_statement(source: bytes) -> Site | None:
+    """The site of the `import` or `export` keyword that the source starts with."""
+    read = _read_import if source.startswith(b"import") else _read_export
+    return read(source, 0, _TOKEN.finditer(source, len(b"import")))
 
 
 @cache
@@ -72,7 +78,7 @@ def _read_import(source: bytes, start: int, tokens: Tokens) -> Site | None:
     if first == b".":
         member = _next(tokens)
         if member == b"meta":
-            return _read_argument(start, "resolve", tokens) if _follows(tokens, b".", b"resolve", b"(") else None
+            return _read_method(start, tokens, b"glob") if _follows(tokens, b".") else None
         is_call = member in (b"defer", b"source") and _follows(tokens, b"(")
         return _read_argument(start, "dynamic", tokens) if is_call else None
     if _is_string(first):
@@ -89,24 +95,38 @@ def _read_import(source: bytes, start: int, tokens: Tokens) -> Site | None:
 
 def _read_export(_source: bytes, start: int, tokens: Tokens) -> Site | None:
     first = _next(tokens)
-    if first == b"default":
-        return Site(start, start, "local", bindings=(Binding(_text(_next(tokens)), "default"),))
     clause, stop = _read_clause(first, tokens)
+    if _is_string(stop) and (len(clause) == 1 or clause[1:2] == [b","]):  # Babel's `export name from "a"`.
+        return _statement(start, "export", clause, stop)
+    if first == b"default" and len(clause) > 1:
+        return Site(start, start, "local", bindings=(Binding(_text(clause[1]), "default"),))
     opener = clause[1:2] if first == b"type" else clause[:1]
     if opener not in ([b"{"], [b"*"]):
         return None
     if _is_string(stop):
         return _statement(start, "export", clause, stop)
-    if opener == [b"*"] or b"}" not in clause or clause[-1] == b"from":
-        return Site(start, start, "unfinished") if opener == [b"*"] or clause[-1] == b"from" else None
+    if opener == [b"*"] or clause[-1] == b"from" or (stop == b"/" and b"}" not in clause):
+        return Site(start, start, "unfinished")
+    if b"}" not in clause:
+        return None
     return Site(start, start, "local", bindings=_bindings(clause[: clause.index(b"}") + 1])[0])
 
 
 def _read_require(_source: bytes, start: int, tokens: Tokens) -> Site | None:
     first = _next(tokens)
-    if first == b"(":
-        return _read_argument(start, "require", tokens)
-    return _read_argument(start, "resolve", tokens) if first == b"." and _follows(tokens, b"resolve", b"(") else None
+    if first == b"?" and _follows(tokens, b"."):
+        first = _next(tokens)
+    if first == b".":
+        return _read_method(start, tokens, b"context")
+    return _read_argument(start, "require", tokens) if _after_type_arguments(first, tokens) == b"(" else None
+
+
+def _read_method(start: int, tokens: Tokens, takes_pattern: bytes) -> Site | None:
+    """What follows `require.` or `import.meta.`."""
+    method = _next(tokens)
+    if method not in (b"resolve", takes_pattern) or _after_type_arguments(_next(tokens), tokens) != b"(":
+        return None
+    return _read_argument(start, "resolve", tokens) if method == b"resolve" else Site(start, start, "glob")
 
 
 def _read_url(_source: bytes, start: int, tokens: Tokens) -> Site | None:
@@ -125,15 +145,19 @@ def _read_url(_source: bytes, start: int, tokens: Tokens) -> Site | None:
 def _read_mock(_source: bytes, start: int, tokens: Tokens) -> Site | None:
     if not _follows(tokens, b".") or _next(tokens) not in _MOCKS:
         return None
-    token, depth = _next(tokens), 0
+    site = _read_argument(start, "mock", tokens) if _after_type_arguments(_next(tokens), tokens) == b"(" else None
+    return site if site and site.specifier is not None else None
+
+
+def _after_type_arguments(token: bytes, tokens: Tokens) -> bytes:
+    depth = 0
     for _ in range(_MAX_TYPE_ARGUMENT_TOKENS):
         if token != b"<" and not depth:
             break
         following = _next(tokens)
         depth += (token == b"<") - (token == b">") + (token + following == b"=>")
         token = following
-    site = _read_argument(start, "mock", tokens) if token == b"(" else None
-    return site if site and site.specifier is not None else None
+    return token
 
 
 def _read_argument(start: int, kind: str, tokens: Tokens) -> Site | None:
@@ -241,8 +265,13 @@ _Reader = Callable[[bytes, int, Tokens], Site | None]
 # What must occur in the file at all, the keyword, what must follow it, and how to read on from there.
 _READERS: tuple[tuple[bytes, bytes, bytes, _Reader], ...] = (
     (b"import", b"import", rb"[^\w$]|\Z", _read_import),
-    (b"", b"export", rb"\s*+(?:type\s*+)?[{*/\xc2]|\s++default\s++[\w$]++[ ]*+(?:[;\n]|\Z)", _read_export),
-    (b"require", b"require", rb"\s*+[(./]", _read_require),
+    (
+        b"",
+        b"export",
+        rb"\s*+(?:type\s*+)?[{*/\xc2]|\s++(?:default\s++[\w$]++[ ]*+(?:[;\n/]|\Z)|[\w$]++(?:\s*+,|\s++from))",
+        _read_export,
+    ),
+    (b"require", b"require", rb"\s*+[(./<?]", _read_require),
     (b"import.meta.url", b"new", rb"\s++URL", _read_url),
     (b"jest", b"jest", rb"\s*+\.\s*+(?!fn|spy)", _read_mock),
     (b"vi", b"vi", rb"\s*+\.\s*+(?!fn|spy)", _read_mock),

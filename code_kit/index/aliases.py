@@ -25,10 +25,13 @@ def guess_aliases(snapshot: Listing, unknown: list[Import]) -> dict[Import, tupl
         roots = {"/".join(module.split("/")[: -rest.count("/") - 1]) if rest else module for module in modules}
         places[alias, rest] = [root for root in roots if finder.module(join(root, rest))]
     votes = Counter((alias, root) for (alias, _), roots in places.items() for root in roots)
+    roots_of = defaultdict(list)
+    for alias, root in votes:
+        roots_of[alias].append(root)
     guesses = {}
     for found, (alias, rest) in split.items():
         source = snapshot.project.from_top(found.source)
-        choices = places[alias, rest] or [root for voted, root in votes if voted == alias]
+        choices = places[alias, rest] or roots_of[alias]
         ranked = ((len(commonprefix([parent(root), source])), votes[alias, root], root) for root in choices)
         best = max(ranked, default=None)
         guesses[found] = (

@@ -1,9 +1,11 @@
 """Finds the file that a path without its extension stands for, and remembers what it looked at."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from typing import Any, Protocol
 
 from code_kit.analyzer.documents import parse_json
+from code_kit.analyzer.globs import Globs
 from code_kit.analyzer.paths import basename, join
 
 
@@ -43,7 +45,9 @@ class Finder:
     """Every look that resolution takes at the files goes through here, so an index knows what a change can affect."""
 
     def __init__(self, files: Files) -> None:
-        self.files = files
+        self._files = files
+        self.real = files.real
+        """Needs no probe: a change to any symbolic link can change every target."""
         self.probed: set[str] = set()
         """Keys of the paths asked about. A new or deleted file matters only if one of its `change_keys` is here."""
         self.consulted: set[str] = set()
@@ -53,7 +57,7 @@ class Finder:
 
     def file(self, path: str, suffixes: tuple[str, ...] = NO_SUFFIXES) -> str | None:
         """The source that `path` names, with its extension replaced or added as the compiler does."""
-        path = self.files.real(path)
+        path = self.real(path)
         dot = path.rfind(".")
         if dot > path.rfind("/"):
             extension = path[dot:]
@@ -62,18 +66,18 @@ class Finder:
         return self._first(path, _APPENDED, suffixes)
 
     def index(self, folder: str, suffixes: tuple[str, ...] = NO_SUFFIXES) -> str | None:
-        return self._first(join(self.files.real(folder), "index"), _APPENDED + _LAST_RESORT[:-1], suffixes)
+        return self._first(join(self.real(folder), "index"), _APPENDED + _LAST_RESORT[:-1], suffixes)
 
     def other_file(self, path: str) -> str | None:
-        return self._first(self.files.real(path), _LAST_RESORT, NO_SUFFIXES)
+        return self._first(self.real(path), _LAST_RESORT, NO_SUFFIXES)
 
     def module(self, path: str, suffixes: tuple[str, ...] = NO_SUFFIXES) -> str | None:
         return self.file(path, suffixes) or self.index(path, suffixes) or self.other_file(path)
 
     def is_folder(self, path: str) -> bool:
-        path = self.files.real(path)
+        path = self.real(path)
         self.probed.add("?" + basename(path))
-        return self.files.is_folder(path)
+        return self._files.is_folder(path)
 
     def settings(self, path: str, parse: Callable[[bytes], Any] = parse_json) -> dict[str, Any] | None:
         """A tsconfig, package.json or the like: None if it is missing, and empty, with a problem noted, if broken."""
@@ -81,30 +85,45 @@ class Finder:
             self._documents[path] = self._load(path, parse)
         return self._documents[path]
 
-    def _load(self, path: str, parse: Callable[[bytes], Any]) -> dict[str, Any] | None:
-        real = self.files.real(path)
+    def settings_files(self, glob: str) -> list[str]:
+        """The JSON files that match a glob, in order. `is_settings` must hold for all that it can match."""
+        return sorted(filter(Globs([glob], below=False), self._files.json_files(glob)))
+
+    def settings_text(self, path: str, *, is_listed: bool = False) -> bytes | None:
+        """None if the file is missing, and empty, with a problem noted, if it cannot be read.
+
+        `is_listed` says that `settings_files` gave the path, which saves a hook from asking git about it.
+        """
+        real = self.real(path)
         if not is_settings(real):
             self.consulted.add(real)
-        if not self.files.is_file(real):
+        try:
+            return self._files.read(real) if (is_listed and real == path) or self._files.is_file(real) else None
+        except OSError as error:
+            self.problems[path] = error.strerror or str(error)
+            return b""
+
+    def _load(self, path: str, parse: Callable[[bytes], Any]) -> dict[str, Any] | None:
+        text = self.settings_text(path)
+        if text is None:
             return None
         try:
-            data = self.files.read(real)
-            document = parse(data) if data.strip() else {}
+            document = parse(text) if text.removeprefix(BOM_UTF8).strip() else {}
             if isinstance(document, dict):
                 return document
             self.problems[path] = "not an object"
-        except (OSError, ValueError) as error:
-            self.problems[path] = getattr(error, "strerror", None) or str(error)
+        except ValueError as error:
+            self.problems[path] = str(error)
         return {}
 
     def _first(self, stem: str, extensions: tuple[str, ...], suffixes: tuple[str, ...]) -> str | None:
-        is_file = self.files.is_file
+        is_file = self._files.is_file
         for suffix in suffixes:
             self.probed.add(_probe_key(stem + suffix))
         for extension in extensions:
             for suffix in suffixes:
                 if is_file(path := stem + suffix + extension):
-                    real = self.files.real(path)
+                    real = self.real(path)
                     if real == path:
                         return path
                     self.probed.add(_probe_key(real))
@@ -125,6 +144,7 @@ def change_keys(path: str) -> set[str]:
 
 def _probe_key(path: str) -> str:
     """The last name in a path, up to its first dot: `store` for `store.ts` and `store/index.ios.tsx` alike."""
-    folder, _, name = path.rpartition("/")
-    name = name.partition(".")[0]
-    return _probe_key(folder) if name == "index" else name
+    while True:
+        path, _, name = path.rpartition("/")
+        if (key := name.partition(".")[0]) != "index":
+            return key

@@ -5,17 +5,20 @@ from typing import NamedTuple
 
 class Framework(NamedTuple):
     package: str
+    config: str
+    """The file, less its extension, that marks an app's folder."""
     aliases: dict[str, tuple[str, ...]]
-    """Each alias with the folders that it may stand for, relative to the package that depends on the framework."""
+    """Each alias with the folders that it may stand for, relative to the app."""
     provides: tuple[str, ...]
     """The prefixes of the modules that the framework itself generates."""
 
 
 _NUXT_SOURCE = ("app", ".", "src")
 FRAMEWORKS = (
-    Framework("@sveltejs/kit", {"$lib": ("src/lib",)}, ("$app", "$env", "$service-worker")),
+    Framework("@sveltejs/kit", "svelte.config", {"$lib": ("src/lib",)}, ("$app", "$env", "$service-worker")),
     Framework(
         "nuxt",
+        "nuxt.config",
         {
             "~": _NUXT_SOURCE,
             "@": _NUXT_SOURCE,
@@ -26,5 +29,5 @@ FRAMEWORKS = (
         },
         ("#app", "#imports", "#components", "#build", "#head", "#vue-router"),
     ),
-    Framework("@docusaurus/core", {"@site": (".",)}, ("@generated", "@theme", "@theme-original")),
+    Framework("@docusaurus/core", "docusaurus.config", {"@site": (".",)}, ("@generated", "@theme", "@theme-original")),
 )

@@ -1,14 +1,7 @@
 """The `exports` and `imports` maps of a package.json, as in Node's package resolution algorithm."""
 
-from collections.abc import Callable, Iterator
-from itertools import takewhile
+from collections.abc import Callable
 from typing import Any
-
-
-def exported(exports: Any, subpath: str, accepts: Callable[[str], bool]) -> list[str]:
-    """The targets of a subpath such as `.` or `./cli`, under the conditions that `accepts` takes, best first."""
-    has_subpaths = isinstance(exports, dict) and any(key.startswith(".") for key in exports)
-    return mapped(exports if has_subpaths else {".": exports}, subpath, accepts)
 
 
 def mapped(mapping: dict[str, Any], key: str, accepts: Callable[[str], bool]) -> list[str]:
@@ -19,8 +12,8 @@ def mapped(mapping: dict[str, Any], key: str, accepts: Callable[[str], bool]) ->
         if not matches:
             return []
         key, star = max(matches, key=lambda match: (len(match[0].partition("*")[0]), len(match[0])))
-    targets = takewhile(lambda target: target is not None, _targets(mapping[key], accepts))
-    return [target + star if key.endswith("/") else target.replace("*", star) for target in targets if target]
+    targets = _targets(mapping[key], accepts)
+    return [target + star if key.endswith("/") else target.replace("*", star) for target in targets]
 
 
 def _star(pattern: str, key: str) -> str:
@@ -30,13 +23,15 @@ def _star(pattern: str, key: str) -> str:
     return key[len(prefix) : len(key) - len(suffix)] if matches else ""
 
 
-def _targets(value: Any, accepts: Callable[[str], bool]) -> Iterator[str | None]:
-    if isinstance(value, dict):
-        for condition, inner in value.items():
-            if condition == "default" or accepts(condition):
-                yield from _targets(inner, accepts)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from filter(None, _targets(inner, accepts))
-    else:
-        yield value if isinstance(value, str) else None
+def _targets(value: Any, accepts: Callable[[str], bool]) -> list[str]:
+    """The strings in nested conditions and fallback lists, up to a `null` that blocks the rest."""
+    targets = []
+    pending = [value]
+    while pending and (value := pending.pop()) is not None:
+        if isinstance(value, dict):
+            pending += reversed([inner for name, inner in value.items() if name == "default" or accepts(name)])
+        elif isinstance(value, list):
+            pending += filter(None, reversed(value))
+        elif value and isinstance(value, str):
+            targets.append(value)
+    return targets

@@ -1,13 +1,16 @@
 """Reads tsconfig and jsconfig files, and finds the one that owns a source file."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from code_kit.analyzer.documents import field, strings
 from code_kit.analyzer.globs import Globs
 from code_kit.analyzer.languages import JAVASCRIPT
-from code_kit.analyzer.paths import basename, join, parent, upwards
+from code_kit.analyzer.paths import basename, below, inherited, join, parent
 from code_kit.analyzer.resolution.finder import NO_SUFFIXES, Finder
+from code_kit.analyzer.resolution.packages import Packages, split_name
 
 MAX_EXTENDS_DEPTH = 50
 _CONFIG_DIR = "${configDir}"
@@ -22,10 +25,10 @@ class TsConfig:
         self.folder = parent(path)
         self.references = references
         self._settings = settings
-        values = {key: value for key, (value, _) in settings.items()}
+        values = {key: value for key, (value, _) in settings.items() if value is not None}
         self.base_url = next(iter(self._paths("baseUrl")), None)
         self.root_dir = next(iter(self._paths("rootDir")), None)
-        self.root_dirs = self._paths("rootDirs")
+        self._root_dirs = self._paths("rootDirs")
         self.out_dirs = self._paths("outDir") + self._paths("declarationDir")
         self.files = self._paths("files")
         self.include = self._paths("include") if "include" in values or "files" in values else [self.folder]
@@ -39,8 +42,12 @@ class TsConfig:
         self._patterns = sorted(
             (key.split("*") for key in self._aliases if key.count("*") == 1), key=lambda parts: -len(parts[0])
         )
-        self._included = _globs(self.include)
-        self._excluded = _globs(self._paths("exclude") if "exclude" in values else self.out_dirs)
+        self._exclude = self._paths("exclude") if "exclude" in values else self.out_dirs
+
+    @cached_property
+    def _globs(self) -> tuple[Globs, Globs]:
+        # In `exclude`, a pattern that ends in a wildcard matches folders too.
+        return Globs(map(_glob, self.include)), Globs(_glob(pattern) + "/" for pattern in self._exclude)
 
     def includes(self, path: str) -> bool:
         if path in self.files:
@@ -50,9 +57,25 @@ class TsConfig:
         # Wildcards pass over hidden folders.
         if "/." in "/" + path and not any("/." in "/" + glob for glob in self.include):
             return False
-        return self._included(path) and not self._excluded(path)
+        included, excluded = self._globs
+        return included(path) and not excluded(path)
 
-    def alias(self, specifier: str) -> tuple[str, list[str]] | None:
+    def lookup(self, specifier: str) -> tuple[list[str], bool]:
+        """Where `paths` or `baseUrl` sends a bare specifier, and whether an alias says that it must be there."""
+        key, paths = self._alias(specifier) or ("*", [])
+        if paths and key != "*":
+            return paths, True
+        if not paths and self.base_url is not None:
+            paths = [join(self.base_url, specifier.lstrip("/"))]
+        # A catch-all often lists node_modules, where builtins and workspace packages are not.
+        return [path for path in paths if "node_modules/" not in path], False
+
+    def overlaid(self, path: str) -> list[str]:
+        """The same path in each of the `rootDirs`."""
+        rests = [rest for root in self._root_dirs if (rest := below(path, root)) is not None]
+        return [join(root, min(rests, key=len)) for root in self._root_dirs] if rests else []
+
+    def _alias(self, specifier: str) -> tuple[str, list[str]] | None:
         """The key of `paths` that matches, and its targets in order."""
         key, star = specifier, ""
         if specifier not in self._aliases:
@@ -77,12 +100,11 @@ class TsConfig:
 
 
 class TsConfigs:
-    def __init__(self, finder: Finder, locate_in_package: Callable[[str, str], list[str]]) -> None:
-        """`locate_in_package(folder, specifier)` lists the paths that an `extends` of a package may mean."""
+    def __init__(self, finder: Finder, packages: Packages) -> None:
         self._finder = finder
-        self._locate_in_package = locate_in_package
+        self._packages = packages
         self._configs: dict[str, TsConfig | None] = {}
-        self._merged: dict[str, dict[str, _Setting]] = {}
+        self._bases: dict[str, list[str]] = {}
         self._candidates: dict[str, list[TsConfig]] = {}
 
     def owner(self, path: str) -> TsConfig | None:
@@ -96,16 +118,11 @@ class TsConfigs:
 
     def candidates(self, folder: str) -> list[TsConfig]:
         """The configs that may own a file in the folder, nearest first."""
-        if folder not in self._candidates:
-            above = self.candidates(parent(folder)) if folder else []
-            own = self.load(join(folder, "tsconfig.json")) or self.load(join(folder, "jsconfig.json"))
-            self._candidates[folder] = [*self._with_references(own), *above] if own else above
-        return self._candidates[folder]
+        return inherited(folder, self._candidates, self.projects_at)
 
     def building(self, package: str) -> list[TsConfig]:
         """The configs that may say where a package's output goes."""
-        paths = self._finder.files.json_files(join(package, "tsconfig*.json"))
-        own = [self.load(path) for path in sorted(paths) if parent(path) == package]
+        own = map(self.load, self._finder.settings_files(join(package, "tsconfig*.json")))
         return [found for config in own if config for found in self._with_references(config)]
 
     def load(self, path: str) -> TsConfig | None:
@@ -117,45 +134,69 @@ class TsConfigs:
                 references = [
                     target if target.endswith(".json") else join(target, "tsconfig.json") for target in targets
                 ]
-                self._configs[path] = TsConfig(path, self._settings(path, ()), references)
+                self._configs[path] = TsConfig(path, self._merged(path), references)
         return self._configs[path]
+
+    def projects_at(self, folder: str) -> list[TsConfig]:
+        """The folder's own config, then the projects that it references."""
+        own = self.load(join(folder, "tsconfig.json")) or self.load(join(folder, "jsconfig.json"))
+        return list(self._with_references(own)) if own else []
 
     def _with_references(self, config: TsConfig) -> Iterator[TsConfig]:
         """The config and those that it references in its own folder or below. Others are dependencies."""
-        pending = [config]
+        pending, seen = [config], {config}
         for found in pending:
             yield found
             for reference in found.references:
-                if config.folder in upwards(parent(reference)) and (loaded := self.load(reference)):
-                    pending += [loaded] if loaded not in pending else []
+                if below(reference, config.folder) and (loaded := self.load(reference)) and loaded not in seen:
+                    pending.append(loaded)
+                    seen.add(loaded)
 
-    def _settings(self, path: str, chain: tuple[str, ...]) -> dict[str, _Setting]:
-        if path in chain or len(chain) > MAX_EXTENDS_DEPTH:
-            self._finder.problems[chain[0]] = f"its `extends` goes in a circle or over {MAX_EXTENDS_DEPTH} levels deep"
-            return {}
-        if path not in self._merged:
-            document = self._finder.settings(path) or {}
-            folder = parent(path)
-            settings: dict[str, _Setting] = {}
-            for specifier in strings(document.get("extends")):
-                if base := self._extended(folder, specifier.replace("\\", "/")):
-                    settings |= self._settings(base, (*chain, path))
-            own = field(document, "compilerOptions", dict)
-            own = own | {key: document[key] for key in ("files", "include", "exclude") if key in document}
-            self._merged[path] = settings | {key: (value, folder) for key, value in own.items()}
-        return self._merged[path]
+    def _merged(self, path: str) -> dict[str, _Setting]:
+        """Visits the config and its bases from the strongest to the weakest, so the first value of a key stays."""
+        settings: dict[str, _Setting] = {}
+        seen = set()
+        pending: list[tuple[str, ...]] = [(path,)]
+        while pending:
+            *chain, current = pending.pop()
+            if current in chain or len(chain) > MAX_EXTENDS_DEPTH:
+                self._finder.problems[path] = f"its `extends` goes in a circle or over {MAX_EXTENDS_DEPTH} levels deep"
+            elif current not in seen:
+                seen.add(current)
+                document = self._finder.settings(current) or {}
+                own = field(document, "compilerOptions", dict)
+                own = own | {key: document[key] for key in ("files", "include", "exclude") if key in document}
+                folder = parent(current)
+                settings = {key: (value, folder) for key, value in own.items()} | settings
+                pending += ((*chain, current, base) for base in self._bases_of(current, document))
+        return settings
+
+    def _bases_of(self, path: str, document: dict[str, Any]) -> list[str]:
+        if path not in self._bases:
+            specifiers = (specifier.replace("\\", "/") for specifier in strings(document.get("extends")))
+            self._bases[path] = [base for specifier in specifiers if (base := self._extended(parent(path), specifier))]
+        return self._bases[path]
 
     def _extended(self, folder: str, specifier: str) -> str | None:
         """None for a config that is generated or comes from a package that is not installed."""
         _, installed, package_path = specifier.rpartition("node_modules/")
-        if specifier.startswith(".") and not installed:
-            paths = [join(folder, specifier)]
-        else:
-            paths = self._locate_in_package(folder, package_path)
+        is_relative = specifier.startswith(".") and not installed
+        paths = [join(folder, specifier)] if is_relative else self._in_package(folder, package_path)
         candidates = (candidate for path in paths for candidate in (path, path + ".json", join(path, "tsconfig.json")))
         return next((path for path in candidates if self._finder.settings(path) is not None), None)
 
+    def _in_package(self, folder: str, specifier: str) -> list[str]:
+        name, subpath = split_name(specifier)
+        package = self._packages.named(folder, name)
+        if not package:
+            return []
+        exported = package.outputs("exports", "." + subpath, frozenset({"require", "node", "types"}))
+        outputs = [output for output in exported if output.endswith(".json")]
+        outputs.append(subpath[1:] or field(package.manifest, "tsconfig", str))
+        return [join(package.folder, output) for output in outputs]
 
-def _globs(patterns: list[str]) -> Globs:
-    # The compiler has no braces, and a pattern that ends in a wildcard matches folders too.
-    return Globs(pattern.replace("{", "?") + "/" for pattern in patterns)
+
+def _glob(pattern: str) -> str:
+    """The compiler has no braces, and `**` inside a name is just `*`."""
+    names = pattern.replace("{", "?").split("/")
+    return "/".join(re.sub(r"\*+", "*", name) if "**" in name and name != "**" else name for name in names)

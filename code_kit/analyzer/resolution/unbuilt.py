@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from code_kit.analyzer.documents import field
 from code_kit.analyzer.globs import split_glob
 from code_kit.analyzer.paths import below, join, parent
 from code_kit.analyzer.resolution.finder import Finder
@@ -53,8 +52,6 @@ class Unbuilt:
         """The source of a subpath such as `/cli`, or of the package itself, where nothing says how it is built."""
         if subpath:
             return self._in_source_folders(package, re.sub(_OUTPUT_EXTENSION, "", subpath[1:]))
-        if source := field(package.manifest, "source", str):
-            return self._finder.module(join(package.folder, source))
         names = (*_ENTRIES, package.name.rpartition("/")[2])
         return next(filter(None, (self._in_source_folders(package, name) for name in names)), None)
 
