@@ -32,7 +32,7 @@ def merge_base(project: Project, base: str | None = None, tip: str | None = None
     found = git.attempt(top, "merge-base", commit, tip or "HEAD", *["MERGE_HEAD"] * is_merging)
     if not found:
         way_out = (
-            "Run: git fetch --unshallow" if is_shallow else "Name the branch that this one started from with --base."
+            "Run: git fetch --unshallow" if is_shallow else "Name the branch that this one started from."
         )
         raise UserError(f"This {'shallow ' * is_shallow}clone has no commit in common with {name}. {way_out}")
     return found
@@ -58,5 +58,5 @@ def _how_to_fetch(top: str, base: str | None, is_shallow: bool) -> str:
     if any(mark in branch for mark in "~^@") or (len(branch) >= 7 and set(branch) <= set("0123456789abcdef")):
         return f"{missing} Check its spelling, or run: {shlex.join(fetch)}"
     command = shlex.join([*fetch, f"{branch}:refs/remotes/{remote}/{branch}"])
-    then = "" if base == f"{remote}/{branch}" else f" and pass --base {shlex.quote(f'{remote}/{branch}')}"
+    then = "" if base == f"{remote}/{branch}" else f" and name the base as {shlex.quote(f'{remote}/{branch}')}"
     return f"{missing} Run: {command}{then if base else ' (or name another with --base)'}"
