@@ -23,7 +23,7 @@ class Plan(NamedTuple):
 
 def names_for(folder: str) -> list[str]:
     """The last name in a path, then that with more and more of those before it."""
-    words = [word.strip(".@_()[] ") or word for word in folder.split("/")]
+    words = [word.strip(".@_") or word for word in folder.split("/")]
     words = [word for word in words if word != "src"] or words
     return ["-".join(words[start:]) for start in reversed(range(len(words)))]
 

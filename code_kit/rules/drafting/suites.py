@@ -28,7 +28,7 @@ def find_suites(files: list[str], imports: list[Pair], packages: set[str]) -> li
     if not tests:
         return []
     folders, suffixes = ({match[group] for match in tests.values() if match[group]} for group in (1, 2))
-    paths = [f"**/*.{either(suffixes)}.*"] * bool(suffixes) + [f"**/{either(folders)}/**"] * bool(folders)
+    paths = [glob.format(either(words)) for glob, words in (("**/*.{}.*", suffixes), ("**/{}/**", folders)) if words]
     exclude = tuple(literal(folder) + "/**" for folder in features)
     everything = Plan(["tests", "all-tests"], paths, tests, exclude, is_tests=True)
     return _halved(everything, int(MAX_SHARE * len(files)))
