@@ -13,6 +13,7 @@ SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _WRAPPERS = {
     "env": ("-u", "-C", "--unset", "--chdir"),
     "sudo": ("-u", "-g", "-C", "-D", "-h", "-p"),
+    "doas": ("-u",),
     "nice": ("-n",),
     "timeout": ("-s", "-k", "--signal", "--kill-after"),
     **dict.fromkeys(("command", "builtin", "exec", "nohup", "time"), ()),
@@ -47,7 +48,9 @@ def _run_by(command: Command) -> list[Command]:
     if command.program not in SHELLS:
         return []
     flagged = (script for flag, script in pairwise(arguments) if re.fullmatch(r"-[a-z]*c[a-z]*", flag))
-    script = next(flagged, command.stdin)
+    source = command.piped_from
+    echoed = " ".join(source.words[1:]) if source and source.program == "echo" else source and source.stdin
+    script = next(flagged, command.stdin or echoed)
     return commands_in(script, command.cwd) if script else []
 
 
@@ -80,7 +83,7 @@ class _Reader:
         for part in parts:
             self.read(part)
         command = self._add(
-            _unwrapped([_value(part) for part in parts if part.type not in ("variable_assignment", "comment")])
+            _unwrapped([value_of(part) for part in parts if part.type not in ("variable_assignment", "comment")])
         )
         for redirect in redirects:
             self._redirect(command, redirect)
@@ -99,7 +102,7 @@ class _Reader:
         operands = [child for child in node.named_children if child != descriptor]
         for operand in operands:
             self.read(operand)
-        target, *arguments = map(_value, operands) if operands else [""]
+        target, *arguments = map(value_of, operands) if operands else [""]
         command.words += arguments  # The grammar takes the words after a redirection for more targets.
         if operator == "<<<":
             command.stdin = target + "\n"
@@ -123,10 +126,10 @@ def _flattened(node: Node) -> list[Node]:
     return children + later[::-1]
 
 
-def _value(node: Node) -> str:
+def value_of(node: Node) -> str:
     text = (node.text or b"").decode(errors="replace")
     if node.type in ("concatenation", "command_name"):
-        return "".join(map(_value, node.children))
+        return "".join(map(value_of, node.children))
     if node.type == "raw_string":
         return text[1:-1]
     if node.type == "ansi_c_string":

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any
@@ -11,6 +10,7 @@ import jsonschema_rs
 
 from code_kit.analyzer.documents import field, parse_json, strings
 from code_kit.analyzer.globs import GlobError, Globs
+from code_kit.rules.patterns import is_glob, searcher
 
 SCHEMA_PATH = os.path.join(os.path.dirname(__file__), "config.schema.json")
 MAX_CONFIG_BYTES = 1 << 20
@@ -26,7 +26,12 @@ def validate(data: bytes) -> tuple[Any, list[str]]:
         schema = json.load(file)
     try:
         document = parse_json(data)
-        problems = [*_against_schema(document, schema), *_in_values(document, schema), *_between_fields(document)]
+        problems = [
+            *_against_schema(document, schema),
+            *_in_values(document, schema),
+            *_between_fields(document),
+            *_between_lanes(document),
+        ]
     except ValueError as error:
         return None, [str(error)]
     return document, [f"{_json_path(place)}: {problem}" for place, problem in problems]
@@ -50,7 +55,12 @@ def _against_schema(document: Any, schema: Any) -> Problems:
 
 def _in_values(value: Any, schema: Any, place: Place = ()) -> Problems:
     """Walks the config along its schema, for what a schema cannot say."""
-    if schema.get("$ref", "").endswith(("globs", "globOrGlobs")) or place[-1:] == ("glob",):
+    if isinstance(value, str) and (place[-1:] == ("pattern",) or (place[-1:] == ("not",) and not is_glob(value))):
+        try:
+            searcher(value)
+        except ValueError as error:
+            yield place, f"not a regular expression: {str(error).splitlines()[0]}"
+    elif schema.get("$ref", "").endswith(("globs", "globOrGlobs")) or place[-1:] == ("glob",):
         for glob in strings(value):
             yield from ((place, f'"{glob[:80]}" {problem}') for problem in _glob_problems(glob))
     elif isinstance(value, dict):
@@ -66,11 +76,6 @@ def _in_values(value: Any, schema: Any, place: Place = ()) -> Problems:
             yield from _in_values(inner, schema.get("items", {}), (*place, index))
     elif isinstance(value, str) and place[-1:] == ("until",) and not _is_date(value):
         yield place, f'"{value}" is not a date. Write it as YYYY-MM-DD.'
-    elif isinstance(value, str) and place[-1:] == ("pattern",):
-        try:
-            re.compile(value)
-        except re.error as error:
-            yield place, f"not a regular expression: {error}"
 
 
 def _glob_problems(glob: str) -> Iterator[str]:
@@ -101,6 +106,24 @@ def _between_fields(document: Any) -> Problems:
     for index, module in enumerate(field(document, "modules", list)):
         if isinstance(module, dict) and "public" not in module and not module.get("independent"):
             yield ("modules", index), 'this rule forbids nothing. Add "public" or "independent": true.'
+
+
+def _between_lanes(document: Any) -> Problems:
+    lanes = field(document, "lanes", dict)
+    lane_by_agent: dict[str, str] = {}
+    for name, lane in lanes.items():
+        agent = field(lane, "agent", str)
+        if agent and lane_by_agent.setdefault(agent, name) != name:
+            yield ("lanes", name, "agent"), f'"{agent}" is already the agent of the lane "{lane_by_agent[agent]}".'
+    references: list[tuple[Place, list[Any], str]] = [
+        (("shell", "restricted"), field(field(document, "shell", dict), "restricted", list), "lanes"),
+        (("checks",), field(document, "checks", list), "owners"),
+    ]
+    for place, entries, key in references:
+        for index, entry in enumerate(entries):
+            for name in strings(field(entry, key, list)):
+                if name not in lanes:
+                    yield (*place, index, key), f'there is no lane "{name}".{suggestion(name, lanes)}'
 
 
 def _is_date(text: str) -> bool:

@@ -49,6 +49,13 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
     lines += [f"{counted(files[None], 'file')} in no layer."] * bool(config.layers and files[None])
     lines += [f"The glob {glob} matches no file." for glob in unmatched]
     lines += [f'Not enforced, because the config has no "lead": {", ".join(unenforced)}.'] * bool(unenforced)
+    if "lead" in config.document:
+        from code_kit.cli.reporters.team import team_lines
+        from code_kit.rules.team.ownership import Team
+
+        team = Team(invocation.project, config)
+        lines += team_lines(team)
+        document["team"] = {key: team.document.get(key) for key in ("lead", "docs", *_NEED_LEAD)}
     if unjudged:
         unchecked = invocation.with_index(
             lambda index: report_on(index.graph(snapshot, config.settings), config, NO_BASELINE)

@@ -1,3 +1,4 @@
+import contextlib
 import sys
 
 import click
@@ -11,8 +12,9 @@ from code_kit.errors import UserError
 from code_kit.index.branches import merge_base
 from code_kit.index.project import CONFIG_PATH, Project
 from code_kit.index.snapshots.commits import commit_tree, staged_tree
+from code_kit.index.snapshots.listing import Listing
 from code_kit.rules.baseline import NO_BASELINE, load_baseline
-from code_kit.rules.config import NO_RULES
+from code_kit.rules.config import NO_RULES, Config, ConfigError
 from code_kit.rules.verify import Verdict, baseline_in, config_in, governed_at, verify
 
 _ALONE = "There is no remote and no main branch to compare with, so the tree was judged against its baseline alone."
@@ -22,11 +24,23 @@ _ALONE = "There is no remote and no main branch to compare with, so the tree was
 @click.option(
     "--base", metavar="REF", help="The branch to compare with. [default: origin/main, main, or the remote's default]"
 )
+@click.option(
+    "--branch", metavar="NAME", help="The branch's name, which gives its lane. [default: the one checked out]"
+)
+@click.option("--no-checks", is_flag=True, help="Do not run the commands under `checks` in the config.")
 @click.option("--staged", is_flag=True, help="Judge what is about to be committed.")
-@click.option("--allow-loosening", is_flag=True, help="Accept imports that only this branch's own rule changes allow.")
+@click.option("--allow-loosening", is_flag=True, help="Accept what only this branch's own rule changes allow.")
 @click.option("--format", "output", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
 @common_options()
-def command(invocation: Invocation, base: str | None, staged: bool, allow_loosening: bool, output: str) -> int:
+def command(
+    invocation: Invocation,
+    base: str | None,
+    branch: str | None,
+    no_checks: bool,
+    staged: bool,
+    allow_loosening: bool,
+    output: str,
+) -> int:
     """Fail if the tree breaks a rule, or a branch weakens the baseline or the rules.
 
     \b
@@ -52,11 +66,24 @@ def command(invocation: Invocation, base: str | None, staged: bool, allow_loosen
     verdict = invocation.with_index(
         lambda index: verify(index, tree, config, baseline, base_tree, allow_loosening=allow_loosening)
     )
+    if led := _led_configs(None if allow_loosening else base_tree, tree, config):
+        from code_kit.cli.team_gate import with_team_rules
+
+        verdict = with_team_rules(
+            verdict, led, base_tree, tree, named=branch, at=invocation.at, staged=staged, checks=not no_checks
+        )
     for line in verdict.notices + [_ALONE] * (base_tree is None):
         notice(line)
     tell_problems(verdict.report.unchecked.problems)
     _report(verdict, "json" if invocation.as_json else output, project, base_commit)
     return int(not verdict.passes)
+
+
+def _led_configs(base: Listing | None, tree: Listing, config: Config) -> list[tuple[Listing, Config]]:
+    configs = [(tree, config)]
+    with contextlib.suppress(ConfigError):  # The verdict already says that the base's is not valid.
+        configs[:0] = [(base, config_in(base) or NO_RULES)] if base else []
+    return [(snapshot, found) for snapshot, found in configs if "lead" in found.document]
 
 
 def _report(verdict: Verdict, output: str, project: Project, base_commit: str | None) -> None:

@@ -76,14 +76,16 @@ def at_stop(event: Event) -> Answer:
             place = "" if project == here else f" in {project.root}"
             demand = inspection.demand(f"code-kit found violations{place} that must be fixed before finishing:")
             answers.append(Answer(notice="\n".join(inspection.notices)))
-            if memory.may_block(inspection.keys(with_warnings=False)):
-                answers.append(Answer(demand))
-            elif demand:
-                letting_go = (
-                    f"code-kit has reported this {MAX_REPORTS} times without progress, and no longer blocks finishing."
-                )
-                answers.append(Answer(notice=f"{letting_go}\n{demand}"))
+            answers.append(demanded(memory, inspection.keys(with_warnings=False), demand))
     return combined(answers)
+
+
+def demanded(memory: Memory, problems: list[str], demand: str) -> Answer:
+    """Blocks finishing, until that has been tried often enough."""
+    if memory.may_block(problems):
+        return Answer(demand)
+    letting_go = f"code-kit has reported this {MAX_REPORTS} times without progress, and no longer blocks finishing."
+    return Answer(notice=demand and f"{letting_go}\n{demand}")
 
 
 def _inspect(project: Project, memory: Memory) -> _Inspection | None:

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-from code_kit.cli.hooks.events import AFTER, BEFORE, START, STOP, Answer, Event
+from code_kit.cli.hooks.events import AFTER, BEFORE, START, STOP, Answer, Event, combined
 from code_kit.cli.hooks.hosts import Payload, detect_host
 from code_kit.errors import UserError
 
@@ -32,6 +32,7 @@ class Exchange:
         payload = _read_payload()
         self.host = detect_host(payload, self.named_host)
         self.event = self.host.event(payload)
+        self.event.persona = str(payload.get("agent_type") or "")
         if self.event.kind in (BEFORE, AFTER):
             self.host.read_tool(self.event, payload)
 
@@ -44,6 +45,9 @@ class Exchange:
             print(json.dumps(reply), flush=True)
         if answer.notice and "systemMessage" not in reply:
             print(_within_limit(answer.notice), file=sys.stderr, flush=True)
+
+    def allow_time(self, seconds: float) -> None:
+        self.extra_seconds += seconds
 
     def watch_the_time(self) -> None:
         setting = os.environ.get("CODE_KIT_HOOK_SECONDS", "")
@@ -66,7 +70,7 @@ def run_hook(arguments: list[str]) -> int:
         exchange.receive()
         answer = _answer(exchange)
     except Exception as error:
-        answer = _not_checked(str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}")
+        answer = _failed(error)
     try:  # noqa: SIM105
         exchange.send(answer)
     except OSError:  # The host has stopped listening.
@@ -75,18 +79,39 @@ def run_hook(arguments: list[str]) -> int:
 
 
 def _answer(exchange: Exchange) -> Answer:
+    """A failure in the rules for teams or in those for imports does not silence the others."""
+    answers: list[Answer] = []
+    for part in (_team_answer, _import_answer) if exchange.event.kind in BUDGET_SECONDS else ():
+        try:
+            answers.append(part(exchange))
+        except Exception as error:
+            answers.append(_failed(error))
+        if exchange.event.kind == BEFORE and answers[-1].refusal:
+            break
+    return combined(answers)
+
+
+def _team_answer(exchange: Exchange) -> Answer:
+    from code_kit.cli.hooks.leads import led_projects
+
+    if led := led_projects(exchange.event):
+        from code_kit.cli.hooks.team import team_answer
+
+        return team_answer(exchange.event, led, exchange.allow_time)
+    return Answer()
+
+
+def _import_answer(exchange: Exchange) -> Answer:
     event = exchange.event
     if event.kind == BEFORE:
         from code_kit.cli.hooks.before import before_tool
 
         return before_tool(event)
-    if event.kind in (AFTER, START, STOP):
-        from code_kit.cli.hooks import after
+    from code_kit.cli.hooks import after
 
-        if event.kind == AFTER:
-            return after.after_tool(event, was_warned=exchange.host.takes_context_before_a_tool and not event.script)
-        return after.at_start(event) if event.kind == START else after.at_stop(event)
-    return Answer()
+    if event.kind == AFTER:
+        return after.after_tool(event, was_warned=exchange.host.takes_context_before_a_tool and not event.script)
+    return after.at_start(event) if event.kind == START else after.at_stop(event)
 
 
 def _read_payload() -> Payload:
@@ -100,6 +125,10 @@ def _read_payload() -> Payload:
     if not isinstance(payload, dict):
         raise UserError("the payload is not a JSON object")
     return payload
+
+
+def _failed(error: Exception) -> Answer:
+    return _not_checked(str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}")
 
 
 def _not_checked(cause: str) -> Answer:

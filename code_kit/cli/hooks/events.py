@@ -18,10 +18,14 @@ class Event:
         self.name = name
         """The host's name for it."""
         self.cwd = native_path(cwd or os.getcwd())
+        self.home = native_path(os.environ.get("CLAUDE_PROJECT_DIR", "")) or self.cwd
+        """Where the session started. `cwd` follows the agent's shell."""
         self.session = session
         self.agent_id = ""
         """Set only for a subagent, by the hosts that tell."""
         self.agent_type = ""
+        self.persona = ""
+        """The agent that a main session was started as."""
         self.was_blocked = False
         """Whether this stop follows one that a hook blocked."""
         self.tool_edits: list[Edit] = []

@@ -20,13 +20,14 @@ _KEPT_SECONDS = 30 * 24 * 3600
 class Memory:
     """Each fact has a file of its own, so that hooks that run at once lose none of each other's."""
 
-    def __init__(self, project: Project, event: Event) -> None:
+    def __init__(self, project: Project, event: Event, topic: str = "") -> None:
+        """What is told and reported on one `topic` is counted apart from the others."""
         self._project = project
         self._sessions = os.path.join(project.cache_dir(), "sessions")
         self._folder = os.path.join(self._sessions, short_name(ascii(event.session)))
         self._agent = short_name(ascii(event.agent_id))
         self._was_blocked = event.was_blocked
-        self._root = short_name(project.root)
+        self._root = short_name(project.root) + topic
 
     def start(self) -> Start | None:
         saved = self._read(f"start-{self._root}")
@@ -46,10 +47,7 @@ class Memory:
 
     def projects_written_to(self) -> list[Project]:
         """The other worktrees and nested projects of this repository that the agent has used a tool in."""
-        try:
-            names = [name for name in sorted(os.listdir(self._folder)) if name.startswith(f"told-{self._agent}-")]
-        except OSError:
-            return []
+        names = [name for name in self._names() if name.startswith(f"told-{self._agent}-")]
         return [locate(saved[0]) for saved in map(self._read, names) if saved and os.path.isdir(saved[0])]
 
     def may_block(self, problems: Iterable[str]) -> bool:
@@ -60,6 +58,25 @@ class Memory:
         if (current or saved) and not self._write(name, {problem: counts.get(problem, 0) + 1 for problem in current}):
             return bool(current) and not self._was_blocked  # Without a count, blocking again might never end.
         return any(counts.get(problem, 0) < MAX_REPORTS for problem in current)
+
+    def keep(self, fact: str, value: object, *, of_start: bool = False) -> None:
+        """Remembers something of this agent, or of the session's start."""
+        self._write(f"{fact}-{self._root}-{'start' if of_start else self._agent}", value)
+
+    def own(self, fact: str) -> Any:
+        return self._read(f"{fact}-{self._root}-{self._agent}")
+
+    def of_others(self, fact: str) -> list[Any]:
+        """What was kept of the start, and of the session's other agents."""
+        prefix = f"{fact}-{self._root}-"
+        names = (name for name in self._names() if name.startswith(prefix) and name != prefix + self._agent)
+        return [value for value in map(self._read, names) if value is not None]
+
+    def _names(self) -> list[str]:
+        try:
+            return sorted(os.listdir(self._folder))
+        except OSError:
+            return []
 
     def _read(self, name: str) -> Any:
         with contextlib.suppress(OSError, ValueError), open(os.path.join(self._folder, name), "rb") as file:

@@ -6,7 +6,7 @@ from typing import Any
 from code_kit.analyzer.globs import Globs
 from code_kit.index.project import Project
 from code_kit.rules.config import Config, Document, Rule
-from code_kit.rules.team.adapters import active_adapters
+from code_kit.rules.team.adapters import Adapter, active_adapters
 
 APPROVALS_PATH = ".claude/approvals"
 LOG_PATH = ".claude/approval-log.jsonl"
@@ -48,10 +48,11 @@ class Protection:
 class Team:
     """For a config with `lead`."""
 
-    def __init__(self, project: Project, config: Config) -> None:
+    def __init__(self, project: Project, config: Config, adapters: list[Adapter] | None = None) -> None:
+        """Without `adapters`, those that are detected on disk."""
         self.project = project
         self.config = config
-        self.adapters = active_adapters(project.root, config.document)
+        self.adapters = active_adapters(project.root, config.document) if adapters is None else adapters
         document = config.document
         for additions in (_DEFAULTS, *(adapter.additions for adapter in self.adapters)):
             document = _merged(document, additions)
@@ -69,6 +70,14 @@ class Team:
     @cached_property
     def protections(self) -> list[Protection]:
         return list(map(Protection, self.document["protected"]))
+
+    def seen_from(self, other: Project) -> "Team":
+        """These rules in the worktree that `other` lies in, if it is another worktree of this repository."""
+        own = self.project
+        if other.top == own.top or not own.common_dir or other.common_dir != own.common_dir:
+            return self
+        root = other.top + own.root[len(own.top) :]
+        return Team(own._replace(root=root, top=other.top, git_dir=other.git_dir), self.config, self.adapters)
 
     def lane_of(self, path: str) -> Lane | None:
         """The first lane that covers the path."""
@@ -91,7 +100,12 @@ class Team:
 
     def lane_of_branch(self, branch: str) -> Lane | None:
         """The lane that a branch called `<lane>/...` belongs to."""
-        return next((lane for name, lane in self.lanes.items() if branch.startswith(name + "/")), None)
+        return next((lane for name, lane in self.lanes.items() if f"{branch}/".startswith(f"{name}/")), None)
+
+
+def is_local(path: str) -> bool:
+    """Whether a path is one that belongs to a checkout, and never in a commit."""
+    return path == LANE_PATH or path.startswith(APPROVALS_PATH + "/")
 
 
 def _merged(own: Any, added: Any) -> Any:

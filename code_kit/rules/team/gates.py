@@ -1,0 +1,87 @@
+"""What must exist before a file is written: a lane's spec-check report, and a screen's approved design."""
+
+import json
+import os
+from itertools import groupby
+
+from code_kit.rules.config import Document, globs_of
+from code_kit.rules.proposal import read_existing
+from code_kit.rules.team.checkout import current_branch
+from code_kit.rules.team.ownership import STATE_PATH, Team
+
+
+def spec_check_path(branch: str) -> str:
+    runs = groupby(branch, lambda char: char.isascii() and (char.isalnum() or char in "_.-"))
+    return f"{STATE_PATH}/spec-check/{''.join(''.join(run) if is_kept else '_' for is_kept, run in runs)}.md"
+
+
+def spec_check_problem(team: Team) -> str | None:
+    specs = team.document["docs"].get("specs")
+    if not specs or not team.project.git_dir:
+        return None
+    path = spec_check_path(current_branch(team.project))
+    report = read_existing(team.project.absolute(path))
+    if report and b"|requirement|" in b"".join(report.lower().split()):
+        return None
+    flaw = "is missing" if report is None else "has no table of requirements"
+    return (
+        f"A lane writes no code before its spec-check, and {path} {flaw}.\n"
+        f"Compare the task with the specs in {specs}. Save the result to that file, as a Markdown table with a "
+        "`Requirement` column and a row for each requirement."
+    )
+
+
+def is_screen(team: Team, path: str) -> bool:
+    screens = team.document.get("designGate", {}).get("screens", ())
+    return any(globs_of(entry, "glob")(path) and not _is_excepted(entry, path) for entry in screens)
+
+
+def design_problem(team: Team, path: str, register: bytes | None) -> str | None:
+    """`register` is the content of the design register."""
+    gate = team.document["designGate"]
+    name = gate["register"]
+    if register is None:
+        flaw = f"the design register {name} is missing"
+    else:
+        files, mistake = _read_register(register.decode("utf-8-sig", errors="replace"))
+        if path in files:
+            return None
+        flaw = f"the design register is malformed: {name}:{mistake}" if mistake else f"{name} does not list it"
+    entry = json.dumps({"file": path}, ensure_ascii=False)
+    way_out = f'When a person has approved its design, the lead adds {entry} to "screens" in {name}.'
+    return "\n".join(filter(None, [f"{path} is a screen, and {flaw}.", gate.get("howTo"), way_out]))
+
+
+def _is_excepted(entry: Document, path: str) -> bool:
+    if "not" not in entry:
+        return False
+    from code_kit.rules.patterns import is_glob, searcher
+
+    exception = entry["not"]
+    if isinstance(exception, str) and not is_glob(exception):
+        return bool(searcher(exception)(path))
+    return globs_of(entry, "not")(path)
+
+
+def _read_register(text: str) -> tuple[list[str], str | None]:
+    """The files that it lists, and its first mistake after the line of that."""
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        return [], f"{error.lineno} is not valid JSON ({error.msg})"
+    screens = document.get("screens") if isinstance(document, dict) else None
+    if not isinstance(screens, list):
+        return [], f'{_line_of_screens(text)} needs a list called "screens"'
+    files = [screen.get("file") if isinstance(screen, dict) else None for screen in screens]
+    wrong = next((index for index, file in enumerate(files) if not isinstance(file, str)), None)
+    listed = [os.path.normpath(file).replace(os.sep, "/") for file in files if isinstance(file, str)]
+    return listed, None if wrong is None else f'{_line_of_screens(text, wrong)} has an entry without a "file"'
+
+
+def _line_of_screens(text: str, item: int | None = None) -> int:
+    """The line of the key, or of an item of its list."""
+    position = max(text.find('"screens"'), 0)
+    for index in range(0 if item is None else item + 1):
+        rest = text[json.JSONDecoder().raw_decode(text, position)[1] :]
+        position = len(text) - len(rest.partition("," if index else "[")[2].lstrip())
+    return text.count("\n", 0, position) + 1

@@ -1,0 +1,76 @@
+"""Before a commit: who may commit its files, the scan for secrets, and the entries for the approval log."""
+
+from code_kit.analyzer.shell import Command
+from code_kit.index import git
+from code_kit.rules.team import log
+from code_kit.rules.team.actors import Actor
+from code_kit.rules.team.approvals import Approvals
+from code_kit.rules.team.ownership import LOG_PATH, Team, is_local
+from code_kit.rules.team.running import MISSING, Runner
+from code_kit.rules.team.shell.arguments import GitCall
+from code_kit.rules.team.shell.staging import rehearsed
+from code_kit.rules.team.writes import ownership_problem, secret_problem
+
+_SCAN = "gitleaks protect --staged --redact --no-banner --verbose"
+_SCAN_SECONDS = 20
+
+
+def prepare_commit(
+    team: Team, actor: Actor, commands: list[Command], runner: Runner, *, branch: str, session: str
+) -> str | None:
+    """Gives the reason to refuse the commit that `commands` end in, or else logs and stages what it must record."""
+    project = team.project
+    if actor.is_read_only:
+        return f"Nothing may be committed by {actor.label}, which is read-only: {actor.why_read_only}."
+    approvals = Approvals(team, actor)
+    with rehearsed(project, commands) as rehearsal:
+        files = rehearsal.files()
+        for path, is_deleted in files.items():
+            if problem := _file_problem(team, actor, approvals, path, is_deleted=is_deleted):
+                return f"{problem}\nTo commit without it, leave it out of `git add`, or run: git restore --staged FILE"
+        scan = runner.run(_SCAN, project.root, _SCAN_SECONDS, rehearsal.env)
+    if scan.code not in (0, MISSING):
+        return f"The scan for secrets did not pass: {scan.summary}"
+    records = [
+        record | {"file": path, "branch": branch, "actor": actor.label, "session": session or None}
+        for path in files
+        if (record := _record(team, actor, approvals, path))
+    ]
+    if not records:
+        return None
+    call = GitCall(commands[-1])
+    if call.operands and not call.has("-i", "--include"):
+        return (
+            f"This commit changes {records[0]['file']}, so it must carry an entry of the approval log, which a commit "
+            "of named paths would leave out. Stage the files with `git add`, and commit without naming them."
+        )
+    log.append(project, records)
+    git.run(project.root, "add", "--force", "--", LOG_PATH)
+    return None
+
+
+def _file_problem(team: Team, actor: Actor, approvals: Approvals, path: str, *, is_deleted: bool) -> str | None:
+    if path == LOG_PATH:
+        return log.rewrite_problem(log.uncommitted_growth(team.project))
+    if is_local(path):
+        return None if is_deleted else f"{path} belongs to this checkout alone. Have it added to .gitignore."
+    if not is_deleted and (problem := secret_problem(path)):
+        return problem
+    protection = team.protection_of(path)
+    if actor.is_lead or protection:
+        return approvals.missing_for(path, protection)
+    return None if actor.owns(team, path) or approvals.covering_install(path) else ownership_problem(team, actor, path)
+
+
+def _record(team: Team, actor: Actor, approvals: Approvals, path: str) -> log.Record | None:
+    protection = team.protection_of(path)
+    if protection and (approval := approvals.in_force(protection.approval)):
+        return {"approval": approval.name, "reason": approval.reason, "grantedAt": log.timestamp(approval.granted)}
+    if actor.lane and (protection or not actor.owns(team, path)) and (packages := approvals.covering_install(path)):
+        return {
+            "approval": log.BY_DEPENDENCY,
+            "packages": [approval.name for approval in packages],
+            "reason": "; ".join(approval.reason for approval in packages),
+            "grantedAt": log.timestamp(packages[0].granted),
+        }
+    return {"approval": log.BY_LEAD, "reason": "Changed by the lead.", "grantedAt": None} if protection else None

@@ -1,0 +1,74 @@
+"""The packages that a shell command adds to a project."""
+
+import contextlib
+import os
+import re
+
+from code_kit.analyzer.documents import parse_json
+from code_kit.analyzer.shell import Command
+from code_kit.rules.proposal import read_existing
+from code_kit.rules.team.shell.arguments import Arguments
+
+_ELSEWHERE = ("--prefix", "--cwd", "--dir", "-C", "--filter", "-F")
+_NODE_VALUED = (*_ELSEWHERE, "--registry", "--tag", "--save-prefix", "--loglevel", "--cache", "--reporter")
+_NPM_VALUED = ("-w", "--workspace", "--omit", "--include", "--install-strategy", "--userconfig", "--before")
+_PIP_VALUED = ("-r", "--requirement", "-c", "--constraint", "-e", "--editable", "-i", "--index-url", "-f", "-t")
+# Each manager's actions that add a package, and its options that take a value.
+_NODE_MANAGERS = {
+    "npm": (("install", "i", "in", "add", "install-test", "it"), (*_NODE_VALUED, *_NPM_VALUED, "--cpu", "--os")),
+    "pnpm": (("add", "install", "i"), (*_NODE_VALUED, "--store-dir", "--network-concurrency")),
+    "yarn": (("add",), (*_NODE_VALUED, "--mode")),
+    "bun": (("add", "a", "install", "i"), (*_NODE_VALUED, "--backend", "--omit")),
+}
+_MANAGERS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    **_NODE_MANAGERS,
+    "pip": (("install",), (*_PIP_VALUED, "--extra-index-url", "--find-links", "--target", "--prefix", "--python")),
+    "uv": (("add",), ("--group", "--optional", "--package", "--directory", "--project", "-r")),
+    "poetry": (("add",), ("--group", "-G", "--directory", "-C", "--source")),
+    "cargo": (("add",), ("--features", "-F", "--package", "-p", "--path", "--git", "--rename")),
+    "go": (("get",), ()),
+    "bundle": (("add",), ("--version", "-v", "--group", "-g", "--source")),
+}
+
+
+def added_packages(command: Command) -> list[str]:
+    """Their names. A package that the package.json in the command's folder lists already is not new."""
+    words = [command.program, *command.words[1:]]
+    while words[1:] and (words[0] in ("npx", "corepack", "python", "python3") or words[:2] == ["uv", "pip"]):
+        words = Arguments(words[1:], stop_at_operand=True).operands or [""]
+    manager = words[0].partition("@")[0].removesuffix("3")
+    if manager not in _MANAGERS:
+        return []
+    actions, valued = _MANAGERS[manager]
+    arguments = Arguments(words[1:], valued)
+    operands = arguments.operands
+    skipped = {"workspace": 2, "global": 1}.get(operands[0], 0) if operands and manager == "yarn" else 0
+    action, *specifiers = operands[skipped:] or [""]
+    if action not in actions or arguments.has("--dry-run", "--help", "-h"):
+        return []
+    names = [_name(specifier, manager) for specifier in specifiers if specifier.partition("[")[0] not in (".", "./...")]
+    is_here = manager in _NODE_MANAGERS and not skipped and not arguments.has(*_ELSEWHERE, "-w", "--workspace", "-g")
+    declared = _declared(command.cwd) if is_here and names else ()
+    return [name for name in names if name and name not in declared]
+
+
+def approval_name(package: str) -> str:
+    return "dep-" + re.sub(r"[^\w.@+-]", "_", package.replace("/", "+"), flags=re.ASCII)
+
+
+def _name(specifier: str, manager: str) -> str:
+    if manager in ("pip", "uv", "poetry"):
+        return re.split(r"[\[<>=!~;@\s]", specifier)[0]
+    name, _, version = specifier[1:].partition("@")
+    if version.startswith("npm:"):  # An alias installs the package that it points at.
+        return _name(version.removeprefix("npm:"), manager)
+    is_address = any(mark in version for mark in "/:") and not version.startswith("workspace:")
+    return specifier if is_address else specifier[:1] + name
+
+
+def _declared(folder: str) -> dict[str, object]:
+    from code_kit.analyzer.resolution.packages import Package
+
+    with contextlib.suppress(ValueError):
+        return Package(folder, parse_json(read_existing(os.path.join(folder, "package.json")) or b"{}")).dependencies
+    return {}

@@ -1,0 +1,45 @@
+"""The files that a shell command plainly writes or deletes."""
+
+import os
+
+from code_kit.analyzer.shell import Command
+from code_kit.rules.team.shell.arguments import Arguments
+
+_CHANGE_ALL_OPERANDS = ("rm", "unlink", "mv", "tee", "touch", "truncate", "chmod")
+_CHANGE_LAST_OPERAND = ("cp", "ln", "install", "rsync")
+
+
+def written_by(command: Command) -> list[str]:
+    """Absolute paths. What a script or a variable hides is left to the audit."""
+    arguments = Arguments(command.words[1:])
+    names = [name for name, _ in command.outputs]
+    if command.program in _CHANGE_ALL_OPERANDS:
+        names += arguments.operands
+    elif command.program in _CHANGE_LAST_OPERAND:
+        names += arguments.operands[-1:]
+    elif command.program in ("sed", "perl") and arguments.has("-i", "--in-place"):
+        names += (name for name in arguments.operands if os.path.isfile(resolved(command, name)))
+    return [resolved(command, name) for name in names]
+
+
+def destructive_delete(command: Command, root: str) -> str | None:
+    """The folder, if the command deletes the project, its history, a home or system folder, or one above those."""
+    arguments = Arguments(command.words[1:])
+    if command.program != "rm" or not arguments.has("-r", "-R", "--recursive"):
+        return None
+    for name in filter(None, arguments.operands):
+        folder = name.removesuffix("*") or "." if name == "*" or name.endswith("/*") else name
+        path = resolved(command, folder).rstrip("/") + "/"
+        is_vital = any(f"{vital}/".startswith(path) for vital in (f"{root}/.git", os.path.expanduser("~")))
+        is_system = path.count("/") <= 2
+        if is_vital or is_system or os.path.basename(os.path.normpath(name)) in (".", ".."):
+            return name
+    return None
+
+
+def resolved(command: Command, name: str) -> str:
+    for variable, value in (("HOME", "~"), ("PWD", ".")):
+        for spelling in (f"${variable}", f"${{{variable}}}"):
+            if f"{name}/".startswith(spelling + "/"):
+                name = value + name[len(spelling) :]
+    return os.path.normpath(os.path.join(command.cwd, os.path.expanduser(name)))

@@ -1,0 +1,116 @@
+"""Git commands that rewrite history, skip the hooks, or change a protected branch."""
+
+import os
+
+from code_kit.analyzer.globs import Globs
+from code_kit.index.project import Project, locate
+from code_kit.rules.team.checkout import DETACHED, current_branch
+from code_kit.rules.team.ownership import Team
+from code_kit.rules.team.shell.arguments import GitCall
+
+_COMMITTING = ("commit", "merge", "cherry-pick", "revert", "rebase", "am")
+_ELSEWHERE = "Work on a branch of your own (git switch -c NAME); a person merges it after review."
+
+
+class History:
+    """Follows a script's git commands, since a `git switch` changes what the next `git commit` does."""
+
+    def __init__(self, team: Team) -> None:
+        self._team = team
+        self._is_protected = Globs(team.protected_branches, below=False)
+        self._switched: dict[str, str] = {}
+        self._makes_checkout = False
+
+    def checkout_of(self, call: GitCall) -> Project | None:
+        """None in another repository, which has its own rules, and in a checkout that the script has yet to make."""
+        if self._makes_checkout and not os.path.isdir(call.cwd):
+            return None
+        project = locate(call.cwd)
+        return project if project.git_dir and project.common_dir == self._team.project.common_dir else None
+
+    def branch_of(self, project: Project) -> str:
+        return self._switched.get(project.top) or current_branch(project)
+
+    def problem(self, call: GitCall) -> str | None:
+        if _skips_hooks(call):
+            return "Git's hooks may not be skipped. Mend what they report."
+        project = self.checkout_of(call)
+        branch = self.branch_of(project) if project else DETACHED
+        self._makes_checkout |= call.action in ("init", "clone", "worktree")
+        if call.action == "push":
+            return self._push_problem(call, branch)
+        if not project:
+            return None
+        if target := _switched_to(call, project):
+            branch = self._switched[project.top] = target
+        if moved := next(filter(self._is_protected, _moved_by(call)), None):
+            return f"{moved} is a protected branch, and may not be moved or deleted. {_ELSEWHERE}"
+        if self._is_protected(branch) and _commits(call, branch) and _resolved(project, "HEAD"):
+            return f"{branch} is a protected branch, and takes no commit from an agent. {_ELSEWHERE}"
+        return None
+
+    def _push_problem(self, call: GitCall, branch: str) -> str | None:
+        refspecs = call.operands[1:]
+        is_forced = call.has("-f", "--mirror") or any(name.startswith("--force") for name, _ in call.options)
+        if is_forced or any(refspec.startswith("+") for refspec in refspecs):
+            return "A force-push can destroy other people's commits. Add a new commit instead, or ask the person."
+        if call.has("--all", "--branches") and self._team.protected_branches:
+            return "This would push the protected branches too. Name the one branch to push."
+        for refspec in refspecs or ["HEAD"] * (not call.has("--tags")):
+            target = refspec.rpartition(":")[2].removeprefix("refs/").removeprefix("heads/")
+            target = branch if target in ("HEAD", "@") or target.startswith(("$(git ", "`git ")) else target
+            if self._is_protected(target):
+                return f"{target} is a protected branch, and takes no push from an agent. {_ELSEWHERE}"
+        return None
+
+
+def _skips_hooks(call: GitCall) -> bool:
+    return (
+        call.has("--no-verify", "--no-verif", "--no-veri")  # git takes any prefix that is unambiguous.
+        or (call.action == "commit" and call.has("-n"))
+        or any(setting.lower().startswith("core.hookspath=") for setting in call.settings)
+    )
+
+
+def _commits(call: GitCall, branch: str) -> bool:
+    is_catching_up = call.has("--ff-only") and call.operands in ([], [f"origin/{branch}"], ["@{u}"], ["@{upstream}"])
+    return (
+        call.action in _COMMITTING and not is_catching_up and not call.has("--abort", "--quit", "--dry-run", "--help")
+    )
+
+
+def _switched_to(call: GitCall, project: Project) -> str | None:
+    if call.action == "rebase":
+        return call.operands[1] if len(call.operands) == 2 else None
+    if call.action not in ("checkout", "switch"):
+        return None
+    if created := call.values("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan"):
+        return created[0]
+    if call.has("--detach", "-d"):
+        return DETACHED
+    if len(call.operands) != 1 or "--" in call.words[:-1]:
+        return None
+    name = call.operands[0]
+    if name == "-":
+        return _resolved(project, "@{-1}")
+    is_file = call.action == "checkout" and os.path.lexists(os.path.join(call.cwd, name))
+    if is_file and not _resolved(project, f"refs/heads/{name}"):
+        return None
+    return name.partition("/")[2] if call.has("-t", "--track") else name
+
+
+def _moved_by(call: GitCall) -> list[str]:
+    if call.action == "update-ref":
+        return [ref.removeprefix("refs/heads/") for ref in call.operands[:1]]
+    if call.action == "branch" and call.has("-d", "-D", "--delete", "-m", "-M", "--move"):
+        return call.operands
+    if call.action == "branch":
+        return call.operands[-1:] if call.has("-C") else call.operands[:1] if call.has("-f", "--force") else []
+    return call.values("-B", "-C", "--force-create") if call.action in ("checkout", "switch") else []
+
+
+def _resolved(project: Project, ref: str) -> str | None:
+    """The branch that a ref stands for, or None if it has no commit."""
+    from code_kit.index import git
+
+    return git.attempt(project.top, "rev-parse", "--verify", "--quiet", "--abbrev-ref", ref)

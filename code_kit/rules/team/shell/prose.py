@@ -1,0 +1,55 @@
+"""Tells what a script runs from what it only says, such as a commit message or a search pattern."""
+
+import re
+from collections.abc import Callable
+
+from code_kit.analyzer.shell import Command
+from code_kit.rules.team.shell.arguments import Arguments, GitCall
+
+_SEARCHERS = ("grep", "egrep", "fgrep", "rg", "ag")
+_SEARCH_VALUED = ("-e", "--regexp", "-f", "-A", "-B", "-C", "-m", "-g", "--glob", "-t", "--type")
+_GH_TEXTS = ("-t", "--title", "-b", "--body", "-n", "--notes")
+
+
+class Script:
+    def __init__(self, text: str, commands: list[Command]) -> None:
+        self.text = text
+        self.commands = commands
+        piped = {command.piped_from for command in commands}
+        self._prose: list[str] = []
+        self._lines: list[str] = []
+        for command in commands:
+            prose = _prose_of(command, is_piped=command in piped)
+            self._prose += prose
+            words = [word for word in command.words[1:] if word not in prose and word.partition("=")[2] not in prose]
+            self._lines += [" ".join([command.program, *words]), *(path for path, _ in command.outputs)]
+            if command.program == "git":
+                call = GitCall(command)
+                self._lines.append(" ".join(["git", call.action, *(word for word in call.words if word in words)]))
+        # A trailer such as Signed-off-by makes a claim in someone's name, so it is more than prose.
+        self._lines += (
+            line for text in self._prose for line in text.splitlines() if re.search(r"(?i)\w-by *[:=]", line)
+        )
+
+    def does(self, matches: Callable[[str], object]) -> bool:
+        """Whether one of the commands matches, or the script as a whole does for another reason than its prose."""
+        return any(map(matches, self._lines)) or bool(matches(self.text) and not any(map(matches, self._prose)))
+
+
+def _prose_of(command: Command, *, is_piped: bool) -> list[str]:
+    words = command.words[1:]
+    texts = []
+    if command.program == "git":
+        call = GitCall(command)
+        texts = [*call.values("-m", "--message", "--grep", "-S", "-G"), command.stdin or ""]
+        texts += call.operands[:1] if call.action == "grep" else []
+    elif command.program == "gh":
+        texts = [*Arguments(words, _GH_TEXTS).values(*_GH_TEXTS), command.stdin or ""]
+    elif command.program in _SEARCHERS:
+        arguments = Arguments(words, _SEARCH_VALUED)
+        texts = arguments.values("-e", "--regexp") or arguments.operands[:1]
+    elif command.program in ("echo", "printf") and not is_piped:
+        texts = [*words, " ".join(words)]
+    elif command.program in ("cat", "tee", "apply_patch") and not is_piped:
+        texts = [command.stdin or ""]
+    return [text for text in texts if text]
