@@ -14,6 +14,7 @@ from code_kit.index.ordering import Pair, backwards, importers_first
 from code_kit.rules.drafting.plan import MAX_AGAINST, MAX_LAYERS, MAX_SHARE, MIN_LAYERS
 from code_kit.rules.drafting.roles import find_roles
 from code_kit.rules.drafting.survey import Survey
+from code_kit.rules.drafting.tiers import find_tiers
 
 # A folder is worth a layer by its share of the files or of the imports.
 _TOP_FOLDER, _INNER_FOLDER, _LARGE_FOLDER = 0.01, 0.02, 0.08
@@ -22,14 +23,19 @@ _STRAY_SHARE, _STRAY_IMPORTS = 0.05, 3
 
 
 class Piece(NamedTuple):
-    """A folder less what was taken out of it, or the folders below it that have one name."""
+    """A folder less what was taken out of it; or the folders below it that have one name, or that form one tier."""
 
     folder: str
     role: str = ""
+    tier: str = ""
+
+    @property
+    def is_rest(self) -> bool:
+        return not self.role and not self.tier
 
 
 _ROOT = Piece("")
-_FIRST = 2
+_FIRST, _LAST = 2, 0
 
 
 class _Move(NamedTuple):
@@ -63,7 +69,8 @@ class _Carving:
 
     def take_best(self, *, is_pressed: bool) -> bool:
         """Makes the best move that is clean enough, if any. When pressed, a less clean one to split a huge piece."""
-        moves = (move for move in self._moves() if not is_pressed or self._is_oversized(move.origin))
+        room = MAX_LAYERS - 1 - self._count()  # One is kept for what stays in the root.
+        moves = (move for move in self._moves(is_pressed) if len(move.taken) <= room)
         return any(self._attempt(move, is_pressed) for move in sorted(moves, key=lambda move: -move.worth))
 
     def open_more(self) -> bool:
@@ -74,15 +81,20 @@ class _Carving:
         self._main.add(max(closed, key=lambda piece: self.survey.size(self.pieces[piece])))
         return True
 
-    def _moves(self) -> Iterator[_Move]:
-        room = MAX_LAYERS - 1 - self._count()  # One is kept for what stays in the root.
+    def _moves(self, is_pressed: bool) -> Iterator[_Move]:
         for piece, folders in self.pieces.items():
             is_oversized = self._is_oversized(piece)
+            if not piece.is_rest or (is_pressed and not is_oversized):
+                continue
             if is_oversized or sum(map(self._imports_from.__getitem__, folders)) > MAX_SHARE * self._imports:
                 self._main.add(piece)
-            for move in () if piece.role else self._moves_from(piece, piece in self._main):
-                if len(move.taken) <= room and all(taken <= folders for taken in move.taken.values()):
+            for move in self._moves_from(piece, piece in self._main):
+                if all(taken <= folders for taken in move.taken.values()):
                     yield move
+            tiers = find_tiers(self.survey, piece.folder, folders) if is_pressed else {}
+            taken = {Piece(piece.folder, tier=tier): inner for tier, inner in tiers.items()}
+            if taken and self.pieces.keys().isdisjoint(taken):
+                yield _Move(_LAST, piece, taken)
 
     def _attempt(self, move: _Move, is_pressed: bool) -> bool:
         """Makes the move, unless too many of the imports that it puts between layers would point backwards."""
@@ -111,7 +123,7 @@ class _Carving:
         return True
 
     def _count(self) -> int:
-        return len(self.survey.suites) + sum(bool(piece.folder and folders) for piece, folders in self.pieces.items())
+        return len(self.survey.suites) + sum(bool(piece != _ROOT and folders) for piece, folders in self.pieces.items())
 
     def _is_oversized(self, piece: Piece) -> bool:
         return self.survey.size(self.pieces[piece]) > MAX_SHARE * len(self.survey.files)

@@ -70,11 +70,15 @@ def _plans(survey: Survey) -> Iterator[Plan]:
     files = defaultdict(list)
     for path in survey.code:
         files[parent(path)].append(path)
-    for piece in sorted(pieces, key=lambda piece: (-len(piece.folder), not piece.role)):
+    for piece in sorted(pieces, key=lambda piece: (-len(piece.folder), piece.is_rest)):
         held = [path for folder in sorted(pieces[piece]) for path in files[folder]]
         if piece.role:
             names = [*names_for(piece.role), *names_for(join(piece.folder, piece.role))]
             yield Plan(names, [join(literal(piece.folder), f"**/{literal(piece.role)}/**")], held)
+        elif piece.tier:
+            children = [child for child in survey.children(piece.folder) if survey.below[child] <= pieces[piece]]
+            name = f"{piece.tier}-{names_for(piece.folder or 'folders')[0]}"
+            yield Plan([name], [literal(child) + "/**" for child in children], held)
         elif piece.folder and held:
             has_roles = any(other.role and other.folder == piece.folder for other in pieces)
             exclude = _assets(survey, piece.folder) if has_roles else ()
