@@ -1,11 +1,13 @@
 """What `install` would change in the hosts' settings, and what a person should know about it."""
 
+import contextlib
 import os
 from collections.abc import Iterable, Iterator
 
 from code_kit.analyzer.documents import field
 from code_kit.cli.wiring.hosts import FORMATS, HostFormat
 from code_kit.cli.wiring.settings import SettingsFile
+from code_kit.errors import UserError
 from code_kit.index.project import Project
 
 
@@ -24,6 +26,15 @@ def settings_files(project: Project, hosts: Iterable[HostFormat]) -> list[Settin
     """Each file once, even if links lead to it from two places."""
     paths = {os.path.realpath(path): (host, path) for host in hosts for path in host.files(project)}
     return [SettingsFile(project, host, path) for host, path in paths.values()]
+
+
+def has_hooks(project: Project) -> bool:
+    """Whether some host's settings call code-kit, as far as they can be read."""
+    for host in FORMATS.values():
+        with contextlib.suppress(UserError):
+            if any(file.handlers() or uses_plugin(file) for file in settings_files(project, [host])):
+                return True
+    return False
 
 
 def cautions(file: SettingsFile) -> Iterator[str]:

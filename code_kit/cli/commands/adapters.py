@@ -1,0 +1,61 @@
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from code_kit.cli.invocation import Invocation, common_options
+from code_kit.cli.reporters.as_json import show_json
+from code_kit.cli.reporters.terminal import notice, show
+from code_kit.rules.config import Document
+from code_kit.rules.team.adapters import ADAPTERS, Adapter
+from code_kit.rules.validation import suggestion
+
+_EXPLANATIONS = {
+    "active": "{marker} is here",
+    "off": "the config switches it off",
+    "not detected": "there is no {marker}",
+    "unenforced": '{marker} is here, but the config has no "lead"',
+}
+
+
+@click.command("adapters")
+@common_options(at=False)
+def command(invocation: Invocation) -> None:
+    """List the other tools that code-kit knows, and what each adds to the rules when it is in use.
+
+    \b
+    Example:
+      code-kit adapters
+    """
+    document, known = invocation.config.document, [adapter.name for adapter in ADAPTERS]
+    for name in document.get("adapters", ()):
+        if name not in known:
+            notice(f'The config names the adapter "{name}", which does not exist.{suggestion(name, known)}')
+    states = [(adapter, _state(adapter, invocation.project.root, document)) for adapter in ADAPTERS]
+    if invocation.as_json:
+        show_json({"adapters": [{"state": state, **adapter._asdict()} for adapter, state in states]})
+    else:
+        show(line for adapter, state in states for line in _lines(adapter, state))
+
+
+def _state(adapter: Adapter, root: str, document: Document) -> str:
+    if adapter.is_switched_off(document):
+        return "off"
+    if not adapter.is_detected(root):
+        return "not detected"
+    return "active" if "lead" in document else "unenforced"
+
+
+def _lines(adapter: Adapter, state: str) -> Iterator[str]:
+    yield f"{adapter.name}: {state} ({_EXPLANATIONS[state].format(marker=adapter.marker)})"
+    if state != "active":
+        return
+    additions: dict[str, Any] = adapter.additions
+    added = {
+        "The lead may write": additions.get("lead", {}).get("paths", ()),
+        "Every writer may change": additions.get("anyActor", ()),
+        "Protected": [f"{entry['glob']} (approval {entry['approval']})" for entry in additions.get("protected", ())],
+        "Blocked in the shell": [entry["pattern"] for entry in additions.get("shell", {}).get("block", ())],
+    }
+    yield from (f"  {label}: {', '.join(items)}" for label, items in added.items() if items)
+    yield from (f"  To do once: {step}" for step in adapter.setup)

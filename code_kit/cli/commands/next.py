@@ -1,0 +1,33 @@
+import click
+
+from code_kit.cli.invocation import Invocation, common_options
+from code_kit.cli.reporters.as_json import show_json
+from code_kit.cli.reporters.terminal import show, styled
+from code_kit.cli.wiring.installation import has_hooks
+from code_kit.rules.config import NO_RULES, ConfigError
+from code_kit.rules.planning.steps import Step, outlook
+
+
+@click.command("next")
+@click.option("--base", metavar="REF", help="The branch that stories merge into. [default: the protected branches]")
+@common_options(at=False)
+def command(invocation: Invocation, base: str | None) -> None:
+    """Say what to do next, from the state of the project. It changes nothing.
+
+    It also works without a config, and outside git.
+
+    \b
+    Example:
+      code-kit next
+    """
+    try:
+        config = None if invocation.config is NO_RULES else invocation.config
+        steps, attention = outlook(invocation.snapshot, config, base, has_hooks=has_hooks(invocation.project))
+    except ConfigError as error:
+        steps, attention = [Step("check", str(error), "Mend the config, then run: code-kit check")], []
+    now, *later = steps
+    if invocation.as_json:
+        show_json(now._asdict() | {"then": [step._asdict() for step in later], "attention": attention})
+    else:
+        then = (f"Then: {step.advice}" for step in later)
+        show([*now.why.split("\n"), styled(f"Next: {now.advice}", "bold"), *then, *(f"Note: {it}" for it in attention)])

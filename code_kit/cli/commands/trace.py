@@ -1,0 +1,88 @@
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from code_kit.cli.invocation import Invocation, common_options
+from code_kit.cli.places import files_named, place_json
+from code_kit.cli.reporters.as_json import import_json, show_json, violation_json
+from code_kit.cli.reporters.findings import hop_line, violation_lines
+from code_kit.cli.reporters.rules import rule_lines
+from code_kit.cli.reporters.terminal import show, styled
+from code_kit.cli.reporters.text import tell_problems
+from code_kit.rules.baseline import NO_BASELINE, load_baseline
+from code_kit.rules.config import Config
+from code_kit.rules.planning.plan import plan_of
+from code_kit.rules.team.places import Place, places_of
+from code_kit.rules.tracing import Delivery, Links, deliveries_of, links_of
+
+_MAX_LISTED = 30
+
+
+@click.command("trace")
+@click.argument("paths", nargs=-1, required=True, type=click.Path())
+@common_options()
+def command(invocation: Invocation, paths: tuple[str, ...]) -> None:
+    """Say what a file is for: its owner, layer, requirements, imports, importers and violations.
+
+    PATHS are folders or files, which need not exist yet. --json gives an object for one file, and else a list.
+
+    \b
+    Example:
+      code-kit trace src/domain/order.ts
+    """
+    config, project, snapshot = invocation.required_config(), invocation.project, invocation.snapshot
+    files, named = files_named(invocation, paths), [project.relative(path) for path in paths]
+    baseline = load_baseline(project) or NO_BASELINE
+    links, problems = invocation.with_index(lambda index: links_of(index, snapshot, config, baseline, files))
+    plan = plan_of(snapshot, config)
+    deliveries = deliveries_of(snapshot, plan, named, files) if plan else {}
+    tell_problems(problems + (plan.problems if plan else []))
+    traces = [(one, links[one.path], deliveries.get(one.path, [])) for one in places_of(project, config, files)]
+    if not invocation.as_json:
+        show(line for trace in traces for line in _lines(config, *trace))
+    elif len(paths) == 1 and files == named:
+        show_json(_json(*traces[0]))
+    else:
+        click.echo(json.dumps([_json(*trace) for trace in traces], ensure_ascii=False))
+
+
+def _json(place: Place, links: Links, deliveries: list[Delivery]) -> dict[str, Any]:
+    return place_json(place) | {
+        "requirements": [
+            {"id": one.id, "title": one.title, "spec": one.file, "stories": stories} for one, stories in deliveries
+        ],
+        "imports": list(map(import_json, links.imports)),
+        "importedBy": list(map(import_json, links.importers)),
+        "violations": list(map(violation_json, links.violations)),
+    }
+
+
+def _lines(config: Config, place: Place, links: Links, deliveries: list[Delivery]) -> Iterator[str]:
+    yield styled(place.path, "bold")
+    if "lead" in config.document:
+        yield f"  Written by: {place.writers}"
+    if place.protection:
+        yield f"  Protected: anyone but the lead needs the approval {place.protection.approval}."
+    if place.layer:
+        yield f"  {next(rule_lines(Config({'layers': [place.layer.document]})))}"
+        yield from [f"  Why: {place.layer.why}"] * bool(place.layer.why)
+    else:
+        yield "  In no layer."
+    sections = {
+        "Requirements": [
+            f"{one.id} {one.title} ({one.file}:{one.line}; {', '.join(stories)})" for one, stories in deliveries
+        ],
+        "Imports": _shortened(list(map(hop_line, links.imports))),
+        "Imported by": _shortened([f"{found.source}:{found.line}" for found in links.importers]) or ["nothing"],
+        "Violations": violation_lines(links.violations),
+    }
+    for title, lines in sections.items():
+        yield from [f"  {title}:"] * bool(lines)
+        yield from (f"    {line}" for line in lines)
+
+
+def _shortened(lines: list[str]) -> list[str]:
+    more = len(lines) - _MAX_LISTED
+    return [*lines[:_MAX_LISTED], f"... and {more:,} more, listed with --json."] if more > 1 else lines
