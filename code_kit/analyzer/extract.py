@@ -35,6 +35,7 @@ _PROBLEMS = {
     "unpaired": ("syntax", "syntax error: a string or template is never closed, and may hide this import"),
     "glob": ("computed", "this import takes a pattern"),
 }
+_DOC_CLUES = (b"@import", b"import(", b"import (")
 _STRAY_NULS = 8  # A script may hold a few in its strings. Video, which is also called `.ts`, holds far more.
 OVERSIZED = Problem(0, "oversized", f"larger than {MAX_FILE_BYTES >> 20} MB")
 
@@ -63,9 +64,8 @@ def extract(source: bytes, dialect: str, *, whole: bool = False) -> Extraction:
             passes_on = kind == "export" or bool(exported and any(local in exported for _, local, _ in bindings))
             imports.append((line, specifier, kind, type_only, names, passes_on))
         elif kind != "local":
-            problem = Problem(
-                line, *_PROBLEMS.get(kind, ("computed", f"the specifier of this {kind} import is computed"))
-            )
+            computed = ("computed", f"the specifier of this {kind} import is computed")
+            problem = Problem(line, *_PROBLEMS.get(kind, computed))
             problems += [problem] if problems[-1:] != [problem] else []
     return Extraction(imports, problems)
 
@@ -101,20 +101,19 @@ def _exported(sites: list[Site]) -> set[str]:
 
 def _script_sites(source: bytes, dialect: str, whole: bool) -> list[Site]:
     sites = list(_references(source)) if b"<reference" in source else []
-    has_doc_imports = dialect == "js" and b"/**" in source and (b"@import" in source or b"import(" in source)
+    has_doc_imports = dialect == "js" and b"/**" in source and any(clue in source for clue in _DOC_CLUES)
     body = 0
     if not whole and not has_doc_imports:
         for start, body in leading_statements(source):
             for site in _statement_sites(source[start:body]):
                 sites.append(_moved(site, start))
-    rest = source[body:]
-    candidates = find_sites(rest)
+    candidates = find_sites(source, body)
     if has_doc_imports:
-        candidates += (Site(tag.start(), tag.start(), "local") for tag in re.finditer(b"@import", rest))
+        candidates += (Site(tag.start(), tag.start(), "local") for tag in re.finditer(b"@import", source))
         candidates.sort(key=lambda site: site.start)
     if whole or has_doc_imports or any(site.kind != "local" for site in candidates):
-        candidates = sorted(code_sites(rest, candidates, dialect), key=lambda site: site.start)
-    return sites + [_moved(site, body) for site in candidates]
+        candidates = sorted(code_sites(source, candidates, dialect, body), key=lambda site: site.start)
+    return sites + candidates
 
 
 @lru_cache(maxsize=1 << 15)

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 COMMENT = rb"//[^\n]*+|/\*[^*]*+\*++(?>(?:[^/*][^*]*+\*++)*)/"
 _STATEMENT = re.compile(
     rb"(?>(?:[\s;]++|" + COMMENT + rb"""|['"]use \w++['"](?=[;\n]))*)"""
-    rb"""((?:import|export)\b(?:[\w\s{},*$]*from)?\s*+(?:'[^'\n\\]*+'|"[^"\n\\]*+"))(?=[ ]*+[;\n]|\Z)"""
+    rb"""((?:import|export)\b(?:[\w\s{},*$]*from)?\s*+(?:'[^'\n\\]*+'|"[^"\n\\]*+")"""
+    rb"|import \w++ = require\('[\w@./-]++'\))(?=[ ]*+[;\n]|\Z)"
 )
 
 

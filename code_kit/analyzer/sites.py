@@ -44,13 +44,13 @@ _QUOTES = (b"'", b'"', b"`")
 _MAX_TYPE_ARGUMENT_TOKENS = 200
 
 
-def find_sites(source: bytes) -> list[Site]:
-    """Every site in source order, whether it lies in code, a comment or a string. Raises TimeoutError."""
+def find_sites(source: bytes, start: int = 0) -> list[Site]:
+    """Every site from `start` on, in order, whether it lies in code, a comment or a string. Raises TimeoutError."""
     sites = []
     deadline = time.monotonic() + MAX_PARSE_SECONDS
     for clue, keyword, lookahead, read in _READERS:
-        if clue in source:
-            for match in _keyword(keyword, lookahead).finditer(source):
+        if source.find(clue, start) >= 0:
+            for match in _keyword(keyword, lookahead).finditer(source, start):
                 if site := read(source, match.start(), _TOKEN.finditer(source, match.end())):
                     sites.append(site)
                 if time.monotonic() > deadline:
@@ -168,7 +168,7 @@ def _read_argument(start: int, kind: str, tokens: Tokens) -> Site | None:
     closer = next(tokens, None)
     # Only an operator continues the expression; a word or the end of the file means the call is half-written.
     if closer and _is_literal(argument) and (closer[1] in (b")", b",", b";", b"") or _is_word(closer[1])):
-        return Site(start, closer.end() if closer[1] == b")" else start, kind, _value(argument))
+        return Site(start, closer.end() if closer[1] == b")" else closer.start(), kind, _value(argument))
     return Site(start, start, kind)
 
 

@@ -26,13 +26,20 @@ def parse_script(source: bytes, dialect: str) -> Node:
         grammar, source = "tsx", source.replace(b"&", b"|")
     if b"\\" in source:  # A tagged template may hold escapes such as `\users`.
         source = source.replace(b"\\u", b"\\n").replace(b"\\x", b"\\n")
+    source = source.replace(b"\0", b" ")  # The grammar would end a comment or a string there.
     # The last line closes any open comment: tree-sitter takes quadratic time over unclosed ones.
     return parse(source + b"\n//*/", grammar)
 
 
-def code_sites(source: bytes, sites: list[Site], dialect: str) -> Iterator[Site]:
-    """The sites that are imports, or could be, with `import()` types and JSDoc told apart from the rest."""
-    root = parse_script(_mask_import_calls(source, sites), dialect)
+def code_sites(source: bytes, sites: list[Site], dialect: str, start: int = 0) -> Iterator[Site]:
+    """The sites that are imports, or could be, with `import()` types and JSDoc told apart from the rest.
+
+    Before `start` lie whole statements, and none of the sites.
+    """
+    masked = _mask_import_calls(source, sites)
+    root = parse_script(b" " * start + masked[start:], dialect)
+    if start and root.has_error:  # How the parser recovers depends on what came before.
+        root = parse_script(masked, dialect)
     doc_comments: dict[int, Node] = {}
     read_up_to = 0
     unpaired = _unpaired_quotes(root) if root.has_error else set()
@@ -43,7 +50,7 @@ def code_sites(source: bytes, sites: list[Site], dialect: str) -> Iterator[Site]
             if site.kind != "local" and node.end_byte > len(source) and source.startswith(b"/*", node.start_byte):
                 yield Site(node.start_byte, node.start_byte, "unclosed")
         elif node.type in _TEXT and not _is_swallowed(source, site, node, parent):
-            if unpaired and _may_be_hidden(source, site, node if node.type in _LITERALS else parent, unpaired):
+            if root.has_error and _may_be_hidden(source, site, node if node.type in _LITERALS else parent, unpaired):
                 yield Site(site.start, site.start, "unpaired")
         elif site.start >= read_up_to and _is_import(site, node, parent):
             read_up_to = site.end  # `import a = require("a")` holds a second site.
@@ -122,10 +129,11 @@ def _is_swallowed(source: bytes, site: Site, node: Node, parent: Node) -> bool:
 
 
 def _may_be_hidden(source: bytes, site: Site, literal: Node, unpaired: set[bytes]) -> bool:
-    """Whether the quote that ends a literal of several lines may be meant to open the next one."""
+    """Whether the site is in a literal of several lines that may have been meant to end above it."""
     start = literal.start_byte
-    is_unpaired = site.specifier is not None and source[start : start + 1] in unpaired
-    return is_unpaired and source.find(b"\n", start, min(site.start, start + _MAX_LEAD_BYTES)) >= 0
+    is_suspect = source[start : start + 1] in unpaired or (literal.type == "template_string" and literal.has_error)
+    spans_lines = source.find(b"\n", start, min(site.start, start + _MAX_LEAD_BYTES)) >= 0
+    return site.specifier is not None and is_suspect and spans_lines
 
 
 def _is_type(source: bytes, site: Site, node: Node, dialect: str) -> bool:

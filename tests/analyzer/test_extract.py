@@ -29,6 +29,7 @@ def specifiers(source, dialect="ts"):
         ("import { import as x, export as y } from 'a'", "import", False, "import,export"),
         ("import { größe } from '\\x61'", "import", False, "größe"),
         ("import type = require('a')", "require", False, "*"),
+        ("import x = require('a';", "require", False, "*"),
         ("export import type x = require('a')", "require", True, "*"),
         ("export type * as x from 'a'", "export", True, "type *"),
         ("export * as 'x y' from 'a'", "export", False, "*"),
@@ -73,6 +74,7 @@ def test_form(source, kind, type_only, names):
         "const x = 'a\\\nimport b from \"a\"'",
         "sql<Row>`\nimport b from 'a'\n`",
         "String.raw`C:\\users\\x\nimport b from 'a'\n`",
+        "/* \0 import 'a' */",
         "export { x }\n'a'",
         "declare module './a' { interface X {} }",
         "new URL('../', import.meta.url); new URL('https://a/b.js', import.meta.url)",
@@ -87,6 +89,10 @@ def test_what_only_reads_like_an_import(source):
 def test_jsdoc_types_may_span_lines():
     source = "/** @typedef {{\n * x: import('a').X }} Y\n * @import * as z\n * from 'b'\n * @see {import('c')} */"
     assert [item[:4] for item in read(source, "js").imports] == [(2, "a", "jsdoc", True), (3, "b", "jsdoc", True)]
+
+
+def test_a_jsdoc_type_needs_no_braces():
+    assert specifiers("/** @type import ('a').X */", "js") == ["type a"]
 
 
 def test_a_member_of_an_import_call_is_no_type_in_javascript():

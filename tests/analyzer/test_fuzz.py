@@ -11,6 +11,7 @@ PIECES = [
     *b"import export require from type as default new jest vi .mock .meta .resolve x 'a' \"b\" `c` ${ \\".split(),
     *b"( ) { } * , ; . = < > / ' \" ` /* */ // /** => <p> </p> <!-- --> <script> </script> <template> --- ```".split(),
     *(b" ", b" ", b"\n", b"\n", b"\r", b"\n\n", b"\0", b"\xff", b"\xc2\xa0", b"'use strict';", b"#!", b"@type {"),
+    *(b"import x = require('a');\n", b"import x = require(", b"import 'a'", b"export import "),
     *(b"import x from 'a';\n", b"import { x } from 'a'\n", b"export * from 'a'\n", b"export { x }", b"import('a')"),
     *(b"@import", b"export default x\n", b"/// <reference path='a' />", b"URL('a', import.meta.url)", b"require('a')"),
 ]

@@ -1,6 +1,7 @@
 """Reads package.json files, and finds the package in the repository that a name stands for."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from code_kit.analyzer.documents import field
@@ -57,6 +58,7 @@ class Packages:
         self.workspaces = Workspaces(finder)
         self._finder = finder
         self._around: dict[str, list[Package]] = {}
+        self.named = cache(self._named)
 
     def at(self, folder: str) -> Package | None:
         around = self.around(folder)
@@ -78,8 +80,8 @@ class Packages:
         package = self.named(folder, name)
         return package if package and (self.at(package.folder) or self._finder.is_folder(package.folder)) else None
 
-    def named(self, folder: str, name: str) -> Package | None:
-        """Like `sibling`, but goes by settings files alone: a linked folder need not exist."""
+    def _named(self, folder: str, name: str) -> Package | None:
+        """Like `sibling`, but a linked folder need not exist. It reads only settings files, so it can be cached."""
         importer = self.declaring(folder, name)
         wanted = importer.wants(name) if importer else ""
         protocol, _, rest = wanted.partition(":")
