@@ -18,6 +18,7 @@ _WRAPPERS = {
     "timeout": ("-s", "-k", "--signal", "--kill-after"),
     **dict.fromkeys(("command", "builtin", "exec", "nohup", "time"), ()),
 }
+_XARGS_VALUED = ("-I", "-n", "-P", "-L", "-d", "-a", "-s", "-E")
 
 
 class Command:
@@ -41,10 +42,20 @@ def commands_in(script: str, cwd: str) -> list[Command]:
     return [inner for command in reader.commands for inner in (command, *_run_by(command))]
 
 
+def path_from(cwd: str, word: str) -> str:
+    """The path that a word names, with `~`, `$HOME` and `$PWD` put in."""
+    first, slash, rest = word.partition("/")
+    first = {"$HOME": "~", "${HOME}": "~", "$PWD": ".", "${PWD}": "."}.get(first, first)
+    return os.path.join(cwd, os.path.expanduser(first + slash + rest))
+
+
 def _run_by(command: Command) -> list[Command]:
     arguments = command.words[1:]
     if command.program == "eval":
         return commands_in(" ".join(arguments), command.cwd)
+    if command.program == "xargs":  # No wrapper, because it adds words that cannot be known.
+        inner = Command(_unwrapped(_after_options(arguments, _XARGS_VALUED)), command.cwd)
+        return [inner, *_run_by(inner)]
     if command.program not in SHELLS:
         return []
     flagged = (script for flag, script in pairwise(arguments) if re.fullmatch(r"-[a-z]*c[a-z]*", flag))
@@ -57,7 +68,8 @@ def _run_by(command: Command) -> list[Command]:
 class _Reader:
     def __init__(self, cwd: str, heredocs: list[bytes]) -> None:
         self.commands: list[Command] = []
-        self._cwd = cwd
+        self._cwd = self._previous = cwd
+        self._pushed: list[str] = []
         self._heredocs = heredocs
 
     def read(self, node: Node) -> Command | None:
@@ -87,10 +99,18 @@ class _Reader:
         )
         for redirect in redirects:
             self._redirect(command, redirect)
-        if command.program in ("cd", "pushd"):
-            folder = next((word for word in command.words[1:] if not word.startswith("-")), "~")
-            self._cwd = os.path.join(self._cwd, os.path.expanduser(folder))
+        if command.program in ("cd", "pushd", "popd"):
+            self._change_folder(command)
         return command
+
+    def _change_folder(self, command: Command) -> None:
+        folder = next((word for word in command.words[1:] if word == "-" or not word.startswith("-")), "~")
+        if command.program == "pushd":
+            self._pushed.append(self._cwd)
+        elif command.program == "popd":
+            folder = self._pushed.pop() if self._pushed else "."
+        target = self._previous if folder == "-" else path_from(self._cwd, folder)
+        self._previous, self._cwd = self._cwd, target
 
     def _add(self, words: list[str]) -> Command:
         self.commands.append(Command(words, self._cwd))
@@ -146,8 +166,13 @@ def unescape(text: str) -> str:
 
 def _unwrapped(words: list[str]) -> list[str]:
     while words and (wrapper := os.path.basename(words[0])) in _WRAPPERS:
-        start = 1
-        while start < len(words) and words[start].startswith("-"):
-            start += 2 if words[start] in _WRAPPERS[wrapper] else 1
-        words = list(dropwhile(lambda word: re.match(r"\w+=", word), words[start + (wrapper == "timeout") :]))
+        rest = _after_options(words[1:], _WRAPPERS[wrapper])[wrapper == "timeout" :]
+        words = list(dropwhile(lambda word: re.match(r"\w+=", word), rest))
     return words
+
+
+def _after_options(words: list[str], valued: tuple[str, ...]) -> list[str]:
+    start = 0
+    while start < len(words) and words[start].startswith("-"):
+        start += 2 if words[start] in valued else 1
+    return words[start:]

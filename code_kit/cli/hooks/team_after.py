@@ -13,10 +13,12 @@ from code_kit.rules.team.audit import Stamps, audit, stamps_of, uncommitted_work
 from code_kit.rules.team.checkout import committed_since
 from code_kit.rules.team.checks import checks_due, run_checks
 from code_kit.rules.team.ownership import LOG_PATH, Team
+from code_kit.rules.team.post_edit import post_edit_failures
 from code_kit.rules.team.running import Runner
 from code_kit.rules.violation import listed
 
 _MAX_PROBLEMS = 6
+_NEEDS_GIT = "code-kit: outside git there is no audit of changes, and no check before finishing. Run: git init"
 
 
 class _Work:
@@ -58,11 +60,31 @@ class _Work:
 
 
 def afterwards(seat: Seat) -> Answer:
+    works = _works(seat)
+    if seat.event.kind == START:
+        answers = [_at_start(seat, works[0])]
+    elif seat.event.kind == AFTER:
+        answers = [_after_edits(seat), *map(_after_command, works if seat.event.script else ())]
+    else:
+        answers = [_at_stop(seat, work) for work in works if not work.actor.is_read_only]
+    return Answer(*map(printable_lines, combined(answers)))
+
+
+def _works(seat: Seat) -> list[_Work]:
+    """A main session whose shell has wandered into an agent's worktree does not answer for the work there."""
     event = seat.event
-    # A main session whose shell has wandered into an agent's worktree does not answer for the work there.
-    work = _Work(seat, seat.checkout_at(event.cwd) if event.agent_id else seat.team)
-    handlers = {START: _at_start, AFTER: _after_tool, STOP: _at_stop}
-    return Answer(*map(printable_lines, handlers[event.kind](seat, work)))
+    if not event.agent_id:
+        return [_Work(seat, seat.team)]
+
+    def works_in(folders: list[str]) -> list[_Work]:
+        checkouts = {checkout.project: checkout for checkout in map(seat.checkout_at, dict.fromkeys(folders))}
+        return [_Work(seat, checkout) for checkout in checkouts.values()]
+
+    if event.kind != STOP:
+        return works_in([event.cwd, *(command.cwd for command in event.commands)])
+    visited = Memory(seat.team.project, event).projects_written_to()
+    here, *elsewhere = works_in([event.cwd, *(project.root for project in visited)])
+    return [here, *(work for work in elsewhere if work.memory.own("made"))]
 
 
 def _at_start(seat: Seat, work: _Work) -> Answer:
@@ -71,30 +93,27 @@ def _at_start(seat: Seat, work: _Work) -> Answer:
         work.memory.keep("made", uncommitted_work(work.project), of_start=True)
         work.memory.keep("head", work.head(), of_start=True)
     headline = f"code-kit holds each agent in this project to its own paths. This one is {work.actor.label}."
-    return Answer(context="\n".join([headline, *(f"- {line}" for line in lane_lines(seat.team))]))
+    context = "\n".join([headline, *(f"- {line}" for line in lane_lines(seat.team))])
+    return Answer(context=context, notice="" if work.project.git_dir else _NEEDS_GIT)
 
 
-def _after_tool(seat: Seat, work: _Work) -> Answer:
+def _after_edits(seat: Seat) -> Answer:
     failures: list[str] = []
     for checkout, path, _ in seat.edited():
         if not path.startswith("../"):
-            if checkout.document["postEdit"]:
-                from code_kit.rules.team.post_edit import post_edit_failures
+            failures += post_edit_failures(checkout, path, Runner(seat.allow_time))
+            _Work(seat, checkout).audit(stamps_of(checkout.project, [path]))  # Notes the change as this agent's.
+    headline = "code-kit ran the project's commands on this edit. Fix this next:"
+    return Answer("\n".join([headline, *failures]) if failures else "")
 
-                failures += post_edit_failures(checkout, path, Runner(seat.allow_time))
-            _Work(seat, checkout).audit(stamps_of(checkout.project, [path]))
-    answers = [Answer("\n".join(["code-kit ran the project's commands on this edit. Fix this next:", *failures]))]
-    answers = answers if failures else []
-    if seat.event.script:
-        problems = work.audit(work.changes())
-        news = work.memory.not_yet_told(problems)
-        answers.append(Answer(_audit_demand([problem for path, problem in problems.items() if path in news])))
-    return combined(answers)
+
+def _after_command(work: _Work) -> Answer:
+    problems = work.audit(work.changes())
+    news = work.memory.not_yet_told(problems)
+    return Answer(_audit_demand([problem for path, problem in problems.items() if path in news]))
 
 
 def _at_stop(seat: Seat, work: _Work) -> Answer:
-    if work.actor.is_read_only:
-        return Answer()
     changes = work.changes()
     if problems := work.audit(changes):
         return demanded(work.memory, list(problems), _audit_demand(list(problems.values())))

@@ -1,9 +1,11 @@
 """Judges the uncommitted changes by the rules for a write, since a shell command can write anything."""
 
 import os
+import zlib
 from collections.abc import Iterable
 
 from code_kit.index.project import Project
+from code_kit.rules.proposal import read_existing
 from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.checkout import uncommitted
 from code_kit.rules.team.log import rewrite_problem, uncommitted_growth
@@ -13,6 +15,7 @@ from code_kit.rules.team.writes import write_problem
 Stamps = dict[str, str]
 """For each file, something that changes when the file does."""
 _DELETED = ""
+_MAX_READ_BYTES = 1 << 18
 
 
 def stamps_of(project: Project, paths: Iterable[str]) -> Stamps:
@@ -42,4 +45,6 @@ def _stamp(path: str) -> str:
         info = os.lstat(path)
     except OSError:
         return _DELETED
-    return f"{info.st_size} {info.st_mtime_ns}"
+    # By content where that is cheap, since `git stash pop` writes other people's changes anew.
+    content = read_existing(path) if info.st_size <= _MAX_READ_BYTES else None
+    return f"{info.st_size} {info.st_mtime_ns if content is None else zlib.crc32(content)}"

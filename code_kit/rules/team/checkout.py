@@ -36,7 +36,10 @@ def arriving(project: Project) -> list[str]:
 
 def committed_since(project: Project, commit: str, tip: str = "HEAD") -> list[str]:
     """What `tip` has changed since its history parted from that of `commit`."""
-    return listed_by(project, "diff-tree", "-r", "--merge-base", commit, tip)
+    from code_kit.index import git
+
+    parted = git.attempt(project.top, "merge-base", commit, tip)
+    return listed_by(project, "diff-tree", "-r", parted, tip, "--") if parted else []
 
 
 def listed_by(project: Project, command: str, *arguments: str) -> list[str]:

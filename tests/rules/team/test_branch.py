@@ -93,6 +93,12 @@ def test_checks_run_unless_told_not_to(repo):
     assert "--no-checks" in repo.run("verify", "--at", "work", code=2).stderr
 
 
+def test_without_a_base_only_uncommitted_changes_are_judged_and_that_is_said(repo):
+    team_project(repo, "web/st-1").git("branch", "-D", "main")
+    assert "--base" in repo.run("verify").stderr
+    assert failures(repo.write({"docs/a.md": ""})) == [("lane", "docs/a.md")]
+
+
 def test_a_check_may_call_verify(repo):
     team_project(repo, checks=[CHECKS[0] | {"run": [f"'{EXECUTABLE}' verify && echo >> runs.log"]}])
     repo.write({"apps/web/a.ts": ""}).commit().run("verify")

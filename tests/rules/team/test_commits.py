@@ -13,6 +13,7 @@ from team_support import LOG, approve, commit_as, committed_log, follow, subagen
         ("git add . && git commit -qm x", ["contracts/api.yaml", "contracts/new é.yaml"]),
         ("cd contracts && git add 'new é.yaml' && git commit -qm x", ["contracts/new é.yaml"]),
         ("git -C contracts add *.yaml; git commit -qm x", ["contracts/api.yaml", "contracts/new é.yaml"]),
+        ('cd "$(git rev-parse --show-toplevel)" && git commit -qam x', ["contracts/api.yaml"]),
         ("git rm -qf contracts/api.yaml && git commit -qm x", ["contracts/api.yaml"]),
         ("git mv docs/plan.md contracts && git commit -qm x", ["contracts/plan.md"]),
         ("echo x > contracts/b.yaml && git add contracts/b.yaml && git commit -qm x", ["contracts/b.yaml"]),

@@ -1,6 +1,7 @@
 import pytest
 from hook_support import HOSTS, Agent
-from team_support import approve, subagent, team_project
+from support import Repo
+from team_support import TEAM, approve, subagent, team_project
 
 NAMES = ["a b.ts", "it's.ts", 'say "x".ts', "$(touch hit)`touch hit`$HOME.ts", "-rf.ts", "a;*.ts", "{file}é.ts"]
 WORKSPACE = {
@@ -59,10 +60,16 @@ def test_an_agent_does_not_answer_for_the_person_or_for_other_agents(repo):
     web.write("apps/web/tokens.json", "[]\n", "after")
     approve(repo, "design", minutes_ago=90)
     assert web.shell("ls", "after").is_silent
+    repo.git("stash")
+    repo.git("stash", "pop")
     assert lead.send("stop").is_silent
     repo.write({"apps/api/route.ts": "by a script of the lead\n"})
     lead.send("start")
     assert "apps/api/route.ts" in lead.send("stop").refusal
+
+
+def test_outside_git_the_person_hears_what_is_not_enforced(tmp_path):
+    assert "git init" in Agent(Repo(tmp_path, git=False).configure(**TEAM)).send("start").notice
 
 
 def test_a_lane_commits_before_it_finishes(repo):
@@ -70,6 +77,19 @@ def test_a_lane_commits_before_it_finishes(repo):
     assert subagent(repo, "Explore").send("stop").is_silent
     assert "Not committed: apps/web/page.ts" in subagent(repo).send("stop").refusal
     assert subagent(repo.commit()).send("stop").is_silent
+
+
+def test_a_lane_answers_for_a_worktree_that_it_works_in_from_afar(repo):
+    team_project(repo).git("worktree", "add", "-q", "-b", "web/st-1", "../tree")
+    web = subagent(repo.write({"../tree/apps/web/page.ts": "x\n", "../tree/docs/plan.md": "x\n"}))
+    assert "docs/plan.md is owned" in web.shell("cd ../tree && make", "after").refusal
+    repo.git("-C", "../tree", "restore", "docs")
+    assert "Not committed: apps/web/page.ts" in web.send("stop").refusal
+    assert (
+        Agent(repo)
+        .send("stop", cwd=str(repo.root.parent / "tree"), env={"CLAUDE_PROJECT_DIR": str(repo.root)})
+        .is_silent
+    )
 
 
 @pytest.mark.parametrize("host", HOSTS)

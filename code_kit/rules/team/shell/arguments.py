@@ -1,9 +1,9 @@
 """Sorts a command's words into options and operands."""
 
-import os
 from collections.abc import Collection
+from functools import reduce
 
-from code_kit.analyzer.shell import Command
+from code_kit.analyzer.shell import Command, path_from
 
 _GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 _MESSAGE_VALUED = ("-m", "--message", "-F", "--file")
@@ -54,4 +54,4 @@ class GitCall(Arguments):
         self.action, *self.words = common.operands or [""]
         super().__init__(self.words, _VALUED_BY_ACTION.get(self.action, ()))
         self.settings = common.values("-c", "--config-env")
-        self.cwd = os.path.join(command.cwd, *map(os.path.expanduser, common.values("-C", "--git-dir")))
+        self.cwd = reduce(path_from, common.values("-C", "--git-dir"), command.cwd)

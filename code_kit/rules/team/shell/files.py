@@ -2,7 +2,7 @@
 
 import os
 
-from code_kit.analyzer.shell import Command
+from code_kit.analyzer.shell import Command, path_from
 from code_kit.rules.team.shell.arguments import Arguments
 
 _CHANGE_ALL_OPERANDS = ("rm", "unlink", "mv", "tee", "touch", "truncate", "chmod")
@@ -38,8 +38,4 @@ def destructive_delete(command: Command, root: str) -> str | None:
 
 
 def resolved(command: Command, name: str) -> str:
-    for variable, value in (("HOME", "~"), ("PWD", ".")):
-        for spelling in (f"${variable}", f"${{{variable}}}"):
-            if f"{name}/".startswith(spelling + "/"):
-                name = value + name[len(spelling) :]
-    return os.path.normpath(os.path.join(command.cwd, os.path.expanduser(name)))
+    return os.path.normpath(path_from(command.cwd, name))

@@ -30,6 +30,8 @@ class Rehearsal:
             written += (path for path in written_by(command) if command.program != "rm" or os.path.exists(path))
             call = GitCall(command) if command.program == "git" else None
             if call and locate(call.cwd).top == self._project.top:
+                # A folder that only the shell can work out, as in `cd "$ROOT"`, is most likely the root.
+                call.cwd = call.cwd if os.path.isdir(call.cwd) else self._project.root
                 self._stage(call, written)
 
     def files(self) -> dict[str, bool]:
