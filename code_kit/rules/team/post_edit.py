@@ -10,7 +10,7 @@ from code_kit.rules.team.ownership import Team
 from code_kit.rules.team.running import MISSING, Runner
 from code_kit.rules.team.writes import applies_to
 
-_SECONDS = 80
+POST_EDIT_SECONDS = 80
 _VARIABLE = "CODE_KIT_FILE"
 
 
@@ -23,6 +23,6 @@ def post_edit_failures(team: Team, path: str, runner: Runner) -> Iterator[str]:
     for entry in team.document["postEdit"]:
         for command in strings(entry["run"]) if applies_to(entry, [path]) else ():
             script = with_variable(command, "{file}", _VARIABLE)
-            outcome = runner.run(script, team.project.root, _SECONDS, env, command.replace("{file}", path))
+            outcome = runner.run(script, team.project.root, POST_EDIT_SECONDS, env, command.replace("{file}", path))
             if outcome.code not in (0, MISSING):
                 yield outcome.summary
