@@ -47,7 +47,9 @@ def _run(options: argparse.Namespace, path: Path) -> Results:
     names = [name for name in options.peers if name != "none" and "checks" in options.groups]
     programs = peers.install(options.work / "peers", names)
     compileall.compile_dir(Path(code_kit.__file__).parent, quiet=2)
-    results = Results(path, load=options.merge and path.exists())
+    if path.exists() and not options.merge:
+        path.replace(path.with_suffix(".previous.json"))
+    results = Results(path, load=path.exists())
     results.begin_run(names, _method(options))
     start = time.monotonic()
     for source in [*checkouts, *(sources.generated(size, options.seed, options.work) for size in sizes)]:
@@ -109,7 +111,7 @@ def _method(options: argparse.Namespace) -> str:
     runs = f"{options.runs}" if options.runs else f"fewer for slow ones, by whichever comes first ({efforts})"
     return (
         f"Timed runs per scenario: {runs}. A run is stopped after {options.timeout:g} s. Above {LARGE:,} files, "
-        "dependency-cruiser and cached fallow are left out, and most commands have no warm-up or memory run."
+        "fallow and dependency-cruiser are left out, and most commands have no warm-up or memory run."
     )
 
 

@@ -91,12 +91,21 @@ def _with_size(results: Results) -> Iterator[Target]:
     for label in (*commands.ABOUT_ONE_FILE, *commands.ABOUT_THE_GRAPH):
         yield from growth("commands", label, _MEDIUM, 10)
     for label in _TIMES_PYTHON:
-        yield from growth("hooks", label, _SMALL, 1.2)
+        cells = _in_start_ups(results, _LARGE, label), _in_start_ups(results, _SMALL, label)
+        yield from _ratio(f"hooks: growth of {label} / {PYTHON}", f"{_SMALL} to {_LARGE}", *cells, 1.2)
     for name in (_MEDIUM, _LARGE):
         for label in (checks.COLD, checks.WARM):
             cell = results.cell(name, "checks", label)
             if cell and ("failed" in cell or cell.get("peakMegabytes")):
                 yield Target(f"{label}: peak memory", name, cell.get("peakMegabytes"), 600, unit=" MB")
+
+
+def _in_start_ups(results: Results, name: str, label: str) -> Cell | None:
+    """Two repositories are measured minutes apart, and in that time a machine's speed can drift by the whole margin."""
+    cell, bare = results.cell(name, "hooks", label), results.cell(name, "hooks", PYTHON)
+    if not cell or not bare:
+        return None
+    return cell | {"median": cell["median"] / bare["median"]} if "median" in cell and "median" in bare else cell
 
 
 def _ratio(

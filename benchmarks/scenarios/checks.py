@@ -31,9 +31,9 @@ def beside_peers(workspace: Workspace, programs: dict[str, str]) -> list[Scenari
 
         return Scenario(label, prepare, lambda outcome: _without_edit(workspace, peers.violations(name, outcome)))
 
-    others = {FALLOW: "fallow", REV_DEP: "rev-dep"}
+    others = {REV_DEP: "rev-dep"}
     if not workspace.is_large:
-        others |= {CACHED_FALLOW: "fallow", CRUISER: "dependency-cruiser"}
+        others |= {FALLOW: "fallow", CACHED_FALLOW: "fallow", CRUISER: "dependency-cruiser"}
     workspace.prepare_with("baseline")
     return [
         ours(COLD, cached=False),

@@ -24,11 +24,9 @@ def scenarios(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
     workspace.adopt({})
     timed = partial(command, workspace)
     name = PurePosixPath(probe.imported).stem
-    # The draft lets the edited file's layer import nothing else.
-    layers = [
-        layer | {"mayImport": []} if layer["name"] == probe.layer.name else layer
-        for layer in workspace.config["layers"]
-    ]
+    # The draft lets the edited file's layer import every other.
+    loosened = {"mayImport": [layer.name for layer in workspace.layers if layer != probe.layer]}
+    layers = [layer | loosened if layer["name"] == probe.layer.name else layer for layer in workspace.config["layers"]]
     workspace.write("draft.json", json.dumps(workspace.config | {"layers": layers}), workspace.scratch)
 
     def precheck() -> Call:
