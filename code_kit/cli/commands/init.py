@@ -7,21 +7,25 @@ from code_kit.analyzer.resolution.resolver import UNKNOWN_ALIAS
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import report_json, show_json
 from code_kit.cli.reporters.drafts import draft_json, draft_lines
+from code_kit.cli.reporters.lane_drafts import agent_lines, lane_lines
 from code_kit.cli.reporters.terminal import counted, notice, show
 from code_kit.cli.reporters.text import tell_problems, unchecked_line
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
 from code_kit.index.session import Index
+from code_kit.rules.drafting.agents import missing_agents
 from code_kit.rules.drafting.draft import Draft, draft_config
-from code_kit.rules.drafting.storage import DRAFT_PATH, draft_text, save_draft
+from code_kit.rules.drafting.lanes import with_lanes
+from code_kit.rules.drafting.storage import DRAFT_PATH, draft_text, save_draft, write
 from code_kit.rules.report import Note, problems_in
 
 
 @click.command("init")
 @click.option("--accept", is_flag=True, help="Make the draft the config, and record today's violations as known.")
+@click.option("--lanes", is_flag=True, help="Also draft a lead, and a lane with an agent for each workspace package.")
 @click.option("--dry-run", is_flag=True, help="Show what would be written, and write nothing.")
 @click.option("--force", is_flag=True, help="Replace an edited draft, or a config and baseline, keeping backups.")
 @common_options(at=False)
-def command(invocation: Invocation, accept: bool, dry_run: bool, force: bool) -> None:
+def command(invocation: Invocation, accept: bool, lanes: bool, dry_run: bool, force: bool) -> None:
     """Draft layers from the code as it is, and then switch them on.
 
     The draft goes to .claude/code-kit.draft.json, where you can edit it. Nothing is enforced until --accept. If there
@@ -32,10 +36,10 @@ def command(invocation: Invocation, accept: bool, dry_run: bool, force: bool) ->
       code-kit init
       code-kit init --accept
     """
-    (_accept if accept else _draft)(invocation, dry_run, force)
+    (_accept if accept else _draft)(invocation, lanes, dry_run, force)
 
 
-def _draft(invocation: Invocation, dry_run: bool, force: bool) -> None:
+def _draft(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> None:
     config = invocation.config
 
     def work(index: Index) -> tuple[Draft, int, list[Note]]:
@@ -45,16 +49,22 @@ def _draft(invocation: Invocation, dry_run: bool, force: bool) -> None:
         return draft, unknown, problems_in(graph)
 
     draft, unknown, problems = invocation.with_index(work)
-    backups = [] if dry_run else save_draft(invocation.project, draft_text(draft.document), force=force)
+    summary, lines = draft_json(draft), list(draft_lines(draft))
+    if lanes:
+        if config.has_import_rules:  # Asking for lanes must not cost anyone the layers that they have tuned.
+            summary, lines = {"config": config.document}, ["The import rules stay as they are."]
+        summary["config"] = with_lanes(invocation.snapshot, summary["config"])
+        lines += ["", *lane_lines(summary["config"])]
+    backups = [] if dry_run else save_draft(invocation.project, draft_text(summary["config"]), force=force)
     tell_problems(problems)
     if unknown:
         notice(f"Not counted: {counted(unknown, 'import')} behind an unknown alias. See: code-kit imports --unresolved")
     if invocation.as_json:
-        show_json({"draft": None if dry_run else DRAFT_PATH, "backups": backups} | draft_json(draft))
+        show_json({"draft": None if dry_run else DRAFT_PATH, "backups": backups} | summary)
     elif dry_run:
-        show([*draft_lines(draft), "", "Nothing was written. To write the draft, run: code-kit init"])
+        show([*lines, "", "Nothing was written. To write the draft, run: code-kit init" + " --lanes" * lanes])
     else:
-        show([*draft_lines(draft), "", *_backup_lines(backups), *_next_steps(invocation)])
+        show([*lines, "", *_backup_lines(backups), *_next_steps(invocation)])
 
 
 def _next_steps(invocation: Invocation) -> list[str]:
@@ -75,16 +85,19 @@ def _next_steps(invocation: Invocation) -> list[str]:
     ]
 
 
-def _accept(invocation: Invocation, dry_run: bool, force: bool) -> None:
+def _accept(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> None:
     from code_kit.rules.drafting.accepting import accept, make_room, preview, read_proposal
 
     proposal = read_proposal(invocation.project, invocation.config_path)
     snapshot = invocation.snapshot
+    agents = missing_agents(invocation.project, proposal.config, of_all_lanes=lanes)
     backups = [] if dry_run else make_room(invocation.project, proposal, force=force)
     report = invocation.with_index(lambda index: (preview if dry_run else accept)(index, snapshot, proposal))
+    for path in () if dry_run else agents:
+        write(invocation.project, path, agents[path])
     tell_problems(report.unchecked.problems)
     if invocation.as_json:
-        outcome = {"accepted": not dry_run, "replaces": proposal.replaces, "backups": backups}
+        outcome = {"accepted": not dry_run, "replaces": proposal.replaces, "backups": backups, "agents": list(agents)}
         show_json(outcome | report_json(report))
         return
     known = counted(len(report.violations), "violation")
@@ -97,7 +110,7 @@ def _accept(invocation: Invocation, dry_run: bool, force: bool) -> None:
             f"The rules in {CONFIG_PATH} are in force. {BASELINE_PATH} excuses {known}.",
             "Commit both files. From now on, this fails on any new violation: code-kit verify",
         ]
-    show([*lines, unchecked_line(report.unchecked)])
+    show([*lines, *agent_lines(agents, dry_run=dry_run), unchecked_line(report.unchecked)])
 
 
 def _backup_lines(backups: list[str]) -> list[str]:
