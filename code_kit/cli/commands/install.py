@@ -45,6 +45,8 @@ def command(
     """
     if source is not None and (remove or not workflow):
         raise UserError("--source says where the workflow gets code-kit, so it goes with --workflow and not --remove.")
+    if set(names) == {"none"} and not workflow:
+        raise UserError("--host none leaves nothing to do. Add --workflow, or name a host.")
     project, notes = invocation.project, []
     hosts = [host for name, host in FORMATS.items() if name in names or "all" in names or (remove and not names)]
     if not names and not remove:

@@ -10,6 +10,7 @@ from code_kit.rules.config import Config
 from code_kit.rules.planning.markdown import DONE, IN_PROGRESS, REVIEW, TODO, Requirement, Story
 from code_kit.rules.planning.plan import Plan
 from code_kit.rules.report import Note
+from code_kit.rules.team.ownership import Team
 
 READY, BLOCKED = "ready", "blocked"
 STATES = (DONE, REVIEW, IN_PROGRESS, READY, BLOCKED)
@@ -93,7 +94,7 @@ def _branches(project: Project, config: Config, names: set[str], base: str | Non
     listed = git.run(project.top, "for-each-ref", "--format=%(refname) %(worktreepath)%00", _LOCAL, _REMOTE)
     worktrees = dict(entry.lstrip("\n").split(" ", 1) for entry in git.fields(listed))
     # Merged work may be on the local branch or on the remote one, whichever is further along.
-    trunks = config.document.get("branches", {}).get("protected", ["main", "master"])
+    trunks = Team(project, config).protected_branches
     refs = [prefix + name for name in [*trunks, "HEAD"] for prefix in (_LOCAL, _REMOTE)]
     bases = [base_commit] if base_commit else [ref for ref in refs if ref in worktrees] or ["HEAD"]
     branches = {}

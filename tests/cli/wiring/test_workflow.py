@@ -84,6 +84,11 @@ def test_a_subfolder_gets_a_workflow_of_its_own_and_a_wheel_may_be_vendored(repo
     assert verify["working-directory"] == "my app"
 
 
+@pytest.mark.parametrize("options", [("--host", "none"), ("--source", SOURCE)])
+def test_an_option_that_needs_the_workflow_says_so(layered, options):
+    assert "--workflow" in layered.run("install", *options, code=2).stderr
+
+
 def test_edits_to_the_workflow_are_never_lost(layered):
     layered.run(*INSTALL, "--source", SOURCE)
     original = layered.read(WORKFLOW)
