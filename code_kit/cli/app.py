@@ -10,7 +10,7 @@ import click
 from code_kit import __version__
 from code_kit.cli import commands
 from code_kit.cli.reporters.terminal import printable_lines
-from code_kit.errors import UserError
+from code_kit.errors import UserError, suggestion
 from code_kit.index.snapshots import status
 
 _BROKEN_PIPE = 141
@@ -30,8 +30,6 @@ class _LazyGroup(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if not ctx.resilient_parsing and not args[0].startswith("-") and not self.get_command(ctx, args[0]):
-            from code_kit.rules.validation import suggestion
-
             ctx.fail(f"No such command {args[0]!r}.{suggestion(args[0], self.list_commands(ctx))}")
         return super().resolve_command(ctx, args)
 

@@ -3,7 +3,7 @@
 import heapq
 
 from code_kit.analyzer.paths import basename, upwards
-from code_kit.rules.validation import suggestion
+from code_kit.errors import suggestion
 
 _SHORTLIST = 50
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from code_kit.analyzer.globs import GlobError, Globs
 from code_kit.analyzer.paths import below
-from code_kit.errors import UserError
+from code_kit.errors import UserError, suggestion
 from code_kit.index.groups import grouping
 from code_kit.index.indexed import IndexedGraph
 from code_kit.index.rollup import Predicate
@@ -50,7 +50,6 @@ def _names(graph: IndexedGraph, by: str) -> Iterator[str]:
 
 def _nearest(graph: IndexedGraph, value: str, place: str) -> str:
     from code_kit.cli.nearest import nearest_path
-    from code_kit.rules.validation import suggestion
 
     path = nearest_path(place, graph.column("SELECT source FROM files"))
     name = suggestion(value, sorted({name for by in _NAMED_GROUPS for name in _names(graph, by)}))

@@ -31,9 +31,7 @@ def merge_base(project: Project, base: str | None = None, tip: str | None = None
     is_merging = not tip and os.path.exists(os.path.join(project.git_dir, "MERGE_HEAD"))
     found = git.attempt(top, "merge-base", commit, tip or "HEAD", *["MERGE_HEAD"] * is_merging)
     if not found:
-        way_out = (
-            "Run: git fetch --unshallow" if is_shallow else "Name the branch that this one started from."
-        )
+        way_out = "Run: git fetch --unshallow" if is_shallow else "Name the branch that this one started from."
         raise UserError(f"This {'shallow ' * is_shallow}clone has no commit in common with {name}. {way_out}")
     return found
 

@@ -46,7 +46,7 @@ def _extending(graph: IndexedGraph, documents: list[str]) -> list[str]:
     known = set(configs)
     for path in configs:
         for specifier in strings((resolver.finder.settings(path) or {}).get("extends")):
-            if base := resolver._tsconfigs._extended(parent(path), specifier.replace("\\", "/")):
+            if base := resolver.tsconfigs.extended(parent(path), specifier.replace("\\", "/")):
                 extenders[graph.snapshot.real(base)].append(path)
                 configs += {base} - known
                 known.add(base)
@@ -60,7 +60,7 @@ def _extending(graph: IndexedGraph, documents: list[str]) -> list[str]:
 def _compiled_with(graph: IndexedGraph, paths: list[str]) -> list[str]:
     """The files that one of the tsconfigs owns, or includes from beside their own, as tsconfig.build.json does."""
     resolver, snapshot = graph.linker.resolver, graph.snapshot
-    configs = set(filter(None, map(resolver._tsconfigs.load, paths)))
+    configs = set(filter(None, map(resolver.tsconfigs.load, paths)))
     in_folder = defaultdict(list)
     for config in configs:
         in_folder[config.folder].append(config)

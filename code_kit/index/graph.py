@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     from code_kit.analyzer.exports import Exports
 
 _BATCH = 500
+_NULLABLE = ("layer", "source_layer", "target", "package", "reason", "target_layer")
+_ROWS = {
+    table: ", ".join("nullif(?, 0)" if column in _NULLABLE else "?" for column in columns.split(", "))
+    for table, (columns, _) in store.GRAPH_TABLES.items()
+}
 
 
 class Import(NamedTuple):
@@ -69,7 +74,7 @@ class Graph:
         """Makes sure that the tables hold these files, as far as they are sources. Gives how many were new."""
         loaded = set(self.column("SELECT source FROM files"))
         sources = [path for path in dict.fromkeys(paths) if path not in loaded and self._is_source(path)]
-        self._add((path, *self._extract(path)) for path in sources)
+        self.add((path, *self._extract(path)) for path in sources)
         return len(sources)
 
     def imports(self, where: str = "1", parameters: Sequence[Any] = ()) -> list[Import]:
@@ -118,12 +123,12 @@ class Graph:
         except OSError as error:
             return Extraction([], [Problem(0, "unreadable", error.strerror or str(error))])
 
-    def _add(self, extractions: Iterable[tuple[str, Any, Any]]) -> None:
+    def add(self, extractions: Iterable[tuple[str, Any, Any]]) -> None:
         """Resolves and inserts each file, given with its imports and its problems."""
         rows: dict[str, list[Row]] = {table: [] for table in store.GRAPH_TABLES}
         for source, found, problems in extractions:
             probed = self.linker.link(source, found, rows["imports"])
-            rows["files"].append((source, self.settings.layer_of(source), False, probed))
+            rows["files"].append((source, self.settings.layer_of(source) or 0, 0, probed))
             if problems:
                 rows["problems"] += ((source, position, *problem) for position, problem in enumerate(problems))
             if len(rows["files"]) == _BATCH:
@@ -133,7 +138,7 @@ class Graph:
     def _insert(self, rows: dict[str, list[Row]]) -> None:
         for table, values in rows.items():
             if values:
-                self.db.executemany(f"REPLACE INTO fresh_{table} VALUES ({marks(values[0])})", values)
+                self.db.executemany(f"REPLACE INTO fresh_{table} VALUES ({_ROWS[table]})", values)
                 values.clear()
 
 

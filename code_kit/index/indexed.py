@@ -16,6 +16,7 @@ from code_kit.index.snapshots.listing import LINK, Listing
 if TYPE_CHECKING:
     from code_kit.analyzer.exports import Exports
 
+_NEAR_FILES = 100
 _MAX_SQL_KEYS = 12  # Beyond this, one pass in Python beats a search of every row for each key.
 
 
@@ -24,8 +25,8 @@ class Base(NamedTuple):
 
     id: int
     stamp: int
-    is_own: bool
-    """Whether it was stored for the same root and slot."""
+    is_replaced: bool
+    """Whether the new graph takes its place. One of another worktree or a distant branch stays, to be used again."""
     consulted: set[str]
     broken_settings: dict[str, str]
     changed: set[str]
@@ -81,7 +82,7 @@ class IndexedGraph(Graph):
             sources.sort()
             if self.base:
                 self._replace(sources)
-            self._add(self._extractions(sources))
+            self.add(self._extractions(sources))
         return len(sources)
 
     def _extractions(self, sources: list[str]) -> Iterator[tuple[str, Any, Any]]:
@@ -118,13 +119,14 @@ class IndexedGraph(Graph):
 
 
 def _find_base(db: sqlite3.Connection, snapshot: Listing, settings: Settings) -> Base | None:
-    """The best stored graph that was resolved under the same settings files. Another worktree's will do."""
+    """The nearest stored graph that was resolved under the same settings files. Another worktree's will do."""
     project = snapshot.project
     candidates = db.execute(
         "SELECT id, stamp, root = :root AND slot = :slot AS is_own FROM graphs WHERE settings = :settings "
-        "ORDER BY is_own DESC, root = :root DESC, stamp DESC LIMIT 3",
+        "ORDER BY is_own DESC, root = :root DESC, stamp DESC LIMIT 6",
         {"root": ascii(project.root), "slot": snapshot.slot or "work", "settings": project.prefix + settings.key},
     )
+    bases = []
     for graph, stamp, is_own in candidates.fetchall():
         notes, listing = map(
             unmarshal, db.execute("SELECT notes, listing FROM graphs WHERE id = ?", [graph]).fetchone()
@@ -134,5 +136,8 @@ def _find_base(db: sqlite3.Connection, snapshot: Listing, settings: Settings) ->
         if not any(is_settings(path) or path in consulted or blob.startswith(LINK) for path, blob in differences):
             changed = {path for path, _ in differences}
             added_or_deleted = {path for path in changed if (path in listing) != (path in snapshot.blobs)}
-            return Base(graph, stamp, is_own, consulted, broken_settings, changed, added_or_deleted)
-    return None
+            is_near = len(changed) <= max(_NEAR_FILES, len(listing) // 100)
+            bases.append(Base(graph, stamp, is_own and is_near, consulted, broken_settings, changed, added_or_deleted))
+            if is_near:
+                break
+    return min(bases, key=lambda base: len(base.changed), default=None)

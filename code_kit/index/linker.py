@@ -9,6 +9,7 @@ from code_kit.index.settings import Settings
 from code_kit.index.snapshots.base import Snapshot
 
 Row = tuple[Any, ...]
+"""Only text and numbers, with 0 for NULL: sqlite3 binds None and booleans several times slower."""
 _RUNTIME_KINDS = frozenset({"import", "export", "require", "dynamic"})
 _Memo = dict[tuple[str, str], tuple[Row, set[str]]]
 
@@ -32,19 +33,21 @@ class Linker:
                 self._local.clear()
             self._local[importer] = ({}, self._bare.setdefault(importer.widened(), {}))
         local, bare = self._local[importer]
-        layer = self._layer_of(source)
+        layer = self._layer_of(source) or 0
         is_declaration = source.endswith(DECLARATIONS)
         probed: set[str] = set()
-        for position, item in enumerate(found):
-            key = item[1:3]
+        for position, (line, specifier, kind, type_only, names, passes_on) in enumerate(found):
+            key = specifier, kind
             known = bare.get(key) or local.get(key)
             if not known:
                 known = (local if depends_on_folder(*key) else bare)[key] = self._resolve(importer, *key)
             target, keys = known
             probed |= keys
             if target:
-                runtime = not (item[3] or is_declaration) and item[2] in _RUNTIME_KINDS
-                rows.append((source, position, *item, runtime, layer, *target))
+                runtime = not (type_only or is_declaration) and kind in _RUNTIME_KINDS
+                rows.append(
+                    (source, position, line, specifier, kind, +type_only, names, +passes_on, +runtime, layer, *target)
+                )
         return f"/{'/'.join(probed)}/"
 
     def _resolve(self, importer: Importer, specifier: str, kind: str) -> tuple[Row, set[str]]:
@@ -54,4 +57,4 @@ class Linker:
         if state == "folder":
             return (), probed
         target = path and self._project.from_root(path)
-        return (state, target, package, reason, target and self._layer_of(target)), probed
+        return (state, target or 0, package or 0, reason or 0, (target and self._layer_of(target)) or 0), probed

@@ -18,7 +18,7 @@ from code_kit.index.snapshots.listing import Listing
 T = TypeVar("T")
 # Redoing this many files on each run is quicker than storing the graph anew.
 _SAVE_FROM_FILES = 20
-_GRAPHS_PER_ROOT = 4
+_GRAPHS_PER_ROOT = 5
 _MAX_GRAPHS = 40
 
 
@@ -107,17 +107,19 @@ def _store_graph(graph: IndexedGraph) -> None:
     consulted = graph.linker.resolver.finder.consulted | (base.consulted if base else set())
     listing = snapshot.blobs | dict.fromkeys(snapshot.unsettled, "unsettled")
     state = (time.time_ns(), marshal.dumps((consulted, graph.settings_problems())), marshal.dumps(listing, 2))
-    if base and base.is_own:
+    if base and base.is_replaced:
         db.execute("UPDATE graphs SET stamp = ?, notes = ?, listing = ? WHERE id = ?", (*state, base.id))
         for table in store.GRAPH_TABLES:
             db.execute(f"DELETE FROM stored_{table} WHERE graph = ? AND source IN replaced", [base.id])
             db.execute(f"INSERT INTO stored_{table} SELECT ?, * FROM fresh_{table}", [base.id])
         return
-    outdated = graph.column("SELECT id FROM graphs WHERE (root, slot, settings) = (?, ?, ?)", identity)
+    if graph.column(
+        "SELECT 1 FROM graphs WHERE (root, slot, settings) = (?, ?, ?) AND listing = ?", (*identity, state[2])
+    ):
+        return  # Another process has just stored the same.
     graph_id = db.execute("INSERT INTO graphs VALUES (NULL, ?, ?, ?, ?, ?, ?)", (*identity, *state)).lastrowid
     for table in store.GRAPH_TABLES:
         db.execute(f"INSERT INTO stored_{table} SELECT ?, * FROM {table}", [graph_id])
-    _delete_graphs(db, outdated)
     newest_first = "SELECT id FROM graphs {} ORDER BY stamp DESC LIMIT -1 OFFSET {}"
     _delete_graphs(db, graph.column(newest_first.format("WHERE root = ?", _GRAPHS_PER_ROOT), identity[:1]))
     _delete_graphs(db, graph.column(newest_first.format("", _MAX_GRAPHS)))

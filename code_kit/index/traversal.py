@@ -1,7 +1,6 @@
-"""Walks over imports: the groups that import each other, and shortest chains."""
+"""Walks over imports: the groups that import each other, and all that a file leads to."""
 
 from collections.abc import Callable, Hashable, Iterable
-from itertools import count
 from typing import TYPE_CHECKING, TypeVar
 
 from code_kit.index.graph import Import
@@ -39,28 +38,3 @@ def walk(starts: Iterable[str], steps: Callable[[str], Iterable[tuple[str, Impor
                 reached[following] = step
                 queue.append(following)
     return reached
-
-
-def shortest_chain(
-    starts: Iterable[str],
-    imports_of: Callable[[str], Iterable[Import]],
-    is_end: Callable[[Import], bool],
-    max_hops: int | None = None,
-) -> list[Import]:
-    """A shortest chain from one of the files to an import that `is_end`, or nothing."""
-    reached: dict[str, Import | None] = dict.fromkeys(starts)
-    level = list(reached)
-    for _ in count() if max_hops is None else range(max_hops):
-        following = []
-        for found in (found for path in level for found in imports_of(path)):
-            if is_end(found):
-                chain = [found]
-                while step := reached[chain[-1].source]:
-                    chain.append(step)
-                return chain[::-1]
-            if found.state == "file" and found.target and found.target not in reached:
-                reached[found.target] = found
-                following.append(found.target)
-        if not (level := following):
-            break
-    return []

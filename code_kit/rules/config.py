@@ -1,22 +1,18 @@
 """The config, as the rules use it."""
 
-import contextlib
-import marshal
 import os
-import zlib
 from functools import cached_property
 from typing import Any
 
-from code_kit import __version__
 from code_kit.analyzer.documents import strings
 from code_kit.analyzer.globs import Globs
 from code_kit.analyzer.paths import join
 from code_kit.errors import UserError
+from code_kit.index.memo import remembered
 from code_kit.index.project import CONFIG_PATH, Project
 from code_kit.index.settings import Settings
 
 Document = dict[str, Any]
-_REMEMBERED_CONFIGS = 64
 
 
 class ConfigError(UserError):
@@ -102,21 +98,15 @@ def load_config(project: Project, path: str | None = None) -> Config | None:
 
 
 def parse_config(project: Project, data: bytes, name: str = CONFIG_PATH) -> Config:
-    """Validation takes longer than a hook may, so a config that has passed it is remembered."""
-    memo = os.path.join(project.cache_dir(), "configs", str(zlib.crc32(data) % _REMEMBERED_CONFIGS))
-    with contextlib.suppress(OSError, EOFError, TypeError, ValueError), open(memo, "rb") as file:
-        version, source, document = marshal.loads(file.read())
-        if (version, source) == (__version__, data):
-            return Config(document)
-    from code_kit.index.atomic import write_atomically
-    from code_kit.rules.validation import validate
+    def valid_config(data: bytes) -> Any:
+        from code_kit.rules.validation import validate
 
-    document, problems = validate(data)
-    if problems:
-        raise ConfigError(name, problems)
-    with contextlib.suppress(OSError):
-        write_atomically(memo, marshal.dumps((__version__, data, document)))
-    return Config(document)
+        document, problems = validate(data)
+        if problems:
+            raise ConfigError(name, problems)
+        return document
+
+    return Config(remembered(project, valid_config, data))
 
 
 def globs_of(document: Document, key: str) -> Globs:

@@ -1,5 +1,6 @@
 """The one judge: applies every import rule to a graph, whichever snapshot that was made of."""
 
+from collections.abc import Iterable
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -13,34 +14,35 @@ if TYPE_CHECKING:
     from code_kit.index.indexed import IndexedGraph
 
 
-def judge_tree(graph: "IndexedGraph", config: Config, exceptions: Exceptions | None = None) -> list[Violation]:
-    """Every violation in a snapshot. Only the files that a rule can need are parsed."""
+def judge_tree(
+    graph: "IndexedGraph", config: Config, exceptions: Exceptions | None = None, *, only: list[str] | None = None
+) -> list[Violation]:
+    """Every violation in a snapshot, or those of `only` some files. It parses just what a rule can need."""
     if config.modules or config.has_transitive_rules:
         graph.load_where()
     elif config.undeclared:
         graph.load([path for path in graph.column("SELECT source FROM files WHERE pending") if config.covers(path)])
     else:
         graph.load_where("layer IS NOT NULL")
-    return _judge(graph, config, exceptions or Exceptions(config), with_cycles=True)
+    exceptions = exceptions or Exceptions(config)
+    return _judge(graph, config, exceptions, only, cycles.violations(graph, config, exceptions, only))
 
 
 def judge_files(graph: Graph, config: Config, paths: list[str]) -> list[Violation]:
     """The violations of some files that can be told without the rest of the tree, so no cycles or longer chains."""
     graph.load(paths)
-    found = _judge(graph, config, Exceptions(config), with_cycles=False)
-    return [violation for violation in found if violation.entry.source in paths]
+    return _judge(graph, config, Exceptions(config), paths, ())
 
 
-def _judge(graph: Graph, config: Config, exceptions: Exceptions, *, with_cycles: bool) -> list[Violation]:
-    direct = chain.from_iterable(
-        kind.violations(graph, config) for kind in (layers, packages, barrels, modules, undeclared)
-    )
-    found = [
-        violation
-        for violation in direct
-        if not config.ignore(violation.entry.source) and not exceptions.excuse(violation)
-    ]
-    transitive = chain(
-        reach.violations(graph, config, exceptions), cycles.violations(graph, config, exceptions) if with_cycles else ()
-    )
-    return merged(found + [violation for violation in transitive if not config.ignore(violation.entry.source)])
+def _judge(
+    graph: Graph, config: Config, exceptions: Exceptions, only: list[str] | None, in_cycles: Iterable[Violation]
+) -> list[Violation]:
+    wanted = set(only or ())
+
+    def counts(violation: Violation) -> bool:
+        source = violation.entry.source
+        return (only is None or source in wanted) and not (config.ignore and config.ignore(source))
+
+    direct = (kind.violations(graph, config) for kind in (layers, packages, barrels, modules, undeclared))
+    found = [violation for violation in filter(counts, chain(*direct)) if not exceptions.excuse(violation)]
+    return merged(chain(found, filter(counts, chain(reach.violations(graph, config, exceptions), in_cycles))))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.rules.config import Config
@@ -22,46 +22,36 @@ def pair(
     pairs = {open_entries.pop(identity): spare.pop(identity) for identity in spare.keys() & open_entries.keys()}
     if not spare or not open_entries:
         return pairs
-    by_importer = defaultdict(list)
+    # No entry follows a file into another layer, which rules most out before any file is looked for.
+    wanted = {_kind(entry, config) for entry in open_entries.values()}
+    left = sorted(entry for entry in spare.values() if _kind(entry, config) in wanted)
+    candidates = defaultdict(list)
     for entry in sorted(open_entries.values()):
-        by_importer[entry.rule, entry.source, entry.package, entry.layer].append(entry)
+        candidates[entry.source, _kind(entry, config)].append(entry)
 
     def exists(path: str) -> bool:
         return not path or snapshot.is_file(snapshot.project.from_top(path))
 
-    def take(entries: Iterable[Entry], renames: dict[str, str]) -> list[Entry]:
-        """Pairs what it can, and gives the entries that are left."""
-        left = []
-        for entry in entries:
-            source, target = (renames.get(path, path) for path in (entry.source, entry.target))
-            candidates = by_importer[entry.rule, source, entry.package, entry.layer]
-            same = (
-                other
-                for other in sorted(candidates, key=lambda other: other.target != target)
-                if other.target == target
-                or (
-                    _stands_for(target, other.target, exists(target) and exists(other.target))
-                    and config.layer_of(target) == config.layer_of(other.target)
-                )
-            )
-            if other := next(same, None):
-                candidates.remove(other)
+    def take(entry: Entry, renames: dict[str, str]) -> bool:
+        source, target = (renames.get(path, path) for path in (entry.source, entry.target))
+        others = candidates[source, _kind(entry, config)]
+        for other in sorted(others, key=lambda other: other.target != target):
+            if other.target == target or _stands_for(target, other.target, exists):
+                others.remove(other)
                 pairs[other] = entry
-            else:
-                left.append(entry)
-        return left
+                return True
+        return False
 
-    left = take(sorted(spare.values()), {})
-    unpaired = [entry for entry in open_entries.values() if entry not in pairs]
-    rules = {entry.rule for entry in unpaired}
-    if gone := {
-        path for entry in left if entry.rule in rules for path in (entry.source, entry.target) if not exists(path)
-    }:
+    left = [entry for entry in left if not take(entry, {})]
+    places = [
+        path for others in candidates.values() for other in others for path in (other.source, other.target) if path
+    ]
+    if places and (gone := {path for entry in left for path in (entry.source, entry.target) if not exists(path)}):
         from code_kit.index.renames import follow_renames
 
-        candidates = [path for entry in unpaired for path in (entry.source, entry.target) if path]
-        renames = follow_renames(snapshot, gone, candidates, before)
-        take(left, {old: new for old, new in renames.items() if config.layer_of(old) == config.layer_of(new)})
+        renames = follow_renames(snapshot, gone, places, before)
+        for entry in left:
+            take(entry, renames)
     return pairs
 
 
@@ -82,12 +72,17 @@ def entries_of(violations: Iterable[Violation]) -> list[Entry]:
     return [violation.entry for violation in violations]
 
 
-def _stands_for(one: str, other: str, both_exist: bool) -> bool:
+def _kind(entry: Entry, config: Config) -> tuple[str | None, ...]:
+    layers = config.layer_of(entry.source), entry.target and config.layer_of(entry.target)
+    return entry.rule, entry.package, entry.layer, *layers
+
+
+def _stands_for(one: str, other: str, exists: Callable[[str], bool]) -> bool:
     """Whether one target is the stand-in that an unresolved import of the other is given."""
     for manifest, file in ((one, other), (other, one)):
         if manifest.rpartition("/")[2] == "package.json" and file.startswith(manifest.removesuffix("package.json")):
             return True
-    return not both_exist and _module(one) == _module(other)
+    return _module(one) == _module(other) and not (exists(one) and exists(other))
 
 
 def _module(path: str) -> str:

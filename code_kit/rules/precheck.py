@@ -11,7 +11,7 @@ from code_kit.rules.config import Config
 from code_kit.rules.judge import judge_files, judge_tree
 from code_kit.rules.kinds.packages import names_package
 from code_kit.rules.matching import beyond, entries_of
-from code_kit.rules.proposal import Change
+from code_kit.rules.proposal import Change, additions, keeps_targets
 from code_kit.rules.violation import Violation
 
 if TYPE_CHECKING:
@@ -33,6 +33,14 @@ def precheck(project: Project, config: Config, changes: dict[str, Change]) -> Pr
     paths = list(changes)
     proposed = {project.from_top(path): change.new for path, change in changes.items()}
     before, after = Graph(Disk(project), config.settings), Graph(Disk(project, proposed), config.settings)
+    if keeps_targets(changes):
+        before.linker = after.linker
+        if (
+            len(paths) == 1
+            and not config.has_transitive_rules
+            and _are_harmless(after, config, paths[0], changes[paths[0]])
+        ):
+            return Precheck([], [])
     added = judge_files(after, config, paths)
     unread = after.db.execute("SELECT source, detail FROM problems WHERE kind IN ('unreadable', 'oversized')")
     notices = [f"{path} was not checked: {detail}." for path, detail in unread if path in changes]
@@ -46,6 +54,15 @@ def precheck(project: Project, config: Config, changes: dict[str, Change]) -> Pr
         on_disk = entries_of(judge_files(before, config, paths))
         added = beyond(on_disk, added, after.snapshot, config, before.snapshot)
     return Precheck(_unless_restored(after, config, added), notices)
+
+
+def _are_harmless(after: Graph, config: Config, path: str, change: Change) -> bool:
+    """Judges only the imports that a file gains. Most break no rule, and then the others need not be resolved."""
+    gained, unread = additions(path, change)
+    trial = Graph(after.snapshot, config.settings)
+    trial.linker = after.linker
+    trial.add([(path, gained, [])])
+    return not unread and not judge_files(trial, config, [path])
 
 
 def _adds_an_edge(before: Graph, after: Graph, config: Config, paths: list[str]) -> bool:
@@ -85,9 +102,9 @@ def _in_whole_tree(project: Project, config: Config, proposed: Changes, paths: l
         before = index.graph(now, config.settings)
         before.load_where()  # So that the index catches up with other files' changes once, and not on every edit.
         after = index.graph(changed, config.settings)
-        added = [violation for violation in judge_tree(after, config) if violation.entry.source in paths]
+        added = judge_tree(after, config, only=paths)
         if added:
-            added = beyond(entries_of(judge_tree(before, config)), added, changed, config, now)
+            added = beyond(entries_of(judge_tree(before, config, only=paths)), added, changed, config, now)
         return _unless_restored(after, config, added, index)
 
     return use_index(project, judge)
@@ -108,12 +125,12 @@ def _unless_restored(
     from code_kit.index.snapshots.commits import head_tree
 
     head = head_tree(after.project)
+    # The importer may have another name at HEAD.
+    sources = {violation.entry.source for violation in added}
+    paths = sorted(sources | {entry.source for entry in entries if not after.has_file(entry.source)})
     if index:
-        at_head = judge_tree(index.graph(head, config.settings), config)
+        at_head = judge_tree(index.graph(head, config.settings), config, only=paths)
     else:
-        # The importer may have another name at HEAD.
-        sources = {violation.entry.source for violation in added}
-        sources |= {entry.source for entry in entries if not after.has_file(entry.source)}
-        at_head = judge_files(Graph(head, config.settings), config, sorted(sources))
+        at_head = judge_files(Graph(head, config.settings), config, paths)
     refused = {*entries_of(new), *entries_of(beyond(entries_of(at_head), added, after.snapshot, config))}
     return [violation for violation in added if violation.entry in refused]

@@ -1,5 +1,6 @@
 """A proposed change, and whether it needs judging at all."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from code_kit.analyzer.extract import Extraction, extract
@@ -24,20 +25,24 @@ def read_existing(path: str) -> bytes | None:
 
 def may_add_imports(config: Config, changes: dict[str, Change]) -> bool:
     """False where no violation can come of the changes, which is quick to tell and true of most edits."""
-    sources = {path: change for path, change in changes.items() if path.endswith(SOURCES) and change.new is not None}
+    sources = [path for path, change in changes.items() if path.endswith(SOURCES) and change.new is not None]
     if not any(config.has_transitive_rules or config.covers(path) for path in sources):
         return False
     # Another file that appears, goes or changes may give the same imports other targets.
-    if len(changes) > 1 and (len(sources) < len(changes) or any(change.old is None for change in sources.values())):
+    if len(changes) > 1 and not keeps_targets(changes):
         return True
-    return any(_has_new_import(path, change) for path, change in sources.items())
+    return any(any(additions(path, changes[path])) for path in sources)
 
 
-def _has_new_import(path: str, change: Change) -> bool:
+def keeps_targets(changes: dict[str, Change]) -> bool:
+    """Whether every specifier resolves as it did, because only the content of source files changes."""
+    return all(path.endswith(SOURCES) and None not in change for path, change in changes.items())
+
+
+@lru_cache(maxsize=64)
+def additions(path: str, change: Change) -> Extraction:
+    """The imports that a source file gains, and what keeps its new content from being read."""
     new = extract(change.new or b"", dialect_of(path))
-    is_unread = any(problem.kind in ("unreadable", "oversized") for problem in new.problems)
-    return is_unread or bool(new.imports and _imports(new) - _imports(extract(change.old or b"", dialect_of(path))))
-
-
-def _imports(extraction: Extraction) -> set[tuple[object, ...]]:
-    return {found[1:] for found in extraction.imports}
+    old = {found[1:] for found in extract(change.old or b"", dialect_of(path)).imports} if new.imports else ()
+    unread = [problem for problem in new.problems if problem.kind in ("unreadable", "oversized")]
+    return Extraction([found for found in new.imports if found[1:] not in old], unread)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
@@ -10,10 +10,12 @@ import jsonschema_rs
 
 from code_kit.analyzer.documents import field, parse_json, strings
 from code_kit.analyzer.globs import GlobError, Globs
+from code_kit.errors import suggestion
 from code_kit.rules.patterns import is_glob, searcher
 
 SCHEMA_PATH = os.path.join(os.path.dirname(__file__), "config.schema.json")
 MAX_CONFIG_BYTES = 1 << 20
+_NEW_FIELDS = ("ignore", "modules", "cycles", "undeclaredPackages", "exceptions")
 Place = tuple[str | int, ...]
 Problems = Iterator[tuple[Place, str]]
 
@@ -37,15 +39,6 @@ def validate(data: bytes) -> tuple[Any, list[str]]:
     return document, [f"{_json_path(place)}: {problem}" for place, problem in problems]
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """` Did you mean "x"?`, or nothing if no known word is near."""
-    from difflib import get_close_matches
-
-    by_lower_case = {candidate.lower(): candidate for candidate in known}
-    nearest = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.5)
-    return f' Did you mean "{by_lower_case[nearest[0]]}"?' if nearest else ""
-
-
 def _against_schema(document: Any, schema: Any) -> Problems:
     for error in jsonschema_rs.Draft202012Validator(schema).iter_errors(document):
         # Unknown keys are reported one by one, with the nearest known key.
@@ -62,7 +55,7 @@ def _in_values(value: Any, schema: Any, place: Place = ()) -> Problems:
             yield place, f"not a regular expression: {str(error).splitlines()[0]}"
     elif schema.get("$ref", "").endswith(("globs", "globOrGlobs")) or place[-1:] == ("glob",):
         for glob in strings(value):
-            yield from ((place, f'"{glob[:80]}" {problem}') for problem in _glob_problems(glob))
+            yield from ((place, f'"{glob[:80]}" {problem}') for problem in _glob_problems(glob, place))
     elif isinstance(value, dict):
         known = schema.get("properties", {})
         for key, inner in value.items():
@@ -78,9 +71,11 @@ def _in_values(value: Any, schema: Any, place: Place = ()) -> Problems:
         yield place, f'"{value}" is not a date. Write it as YYYY-MM-DD.'
 
 
-def _glob_problems(glob: str) -> Iterator[str]:
-    if glob.startswith("!"):
-        yield 'starts with "!", which negates nothing here. List it under "exclude" instead.'
+def _glob_problems(glob: str, place: Place) -> Iterator[str]:
+    # In the fields of code-kit 0.3.4 such a glob is valid, and matches nothing.
+    is_new_field = place[0] in _NEW_FIELDS or (place[0] == "layers" and place[2] in ("exclude", "mustNotReach"))
+    if glob.startswith("!") and is_new_field:
+        yield 'starts with "!", which negates nothing here. List the files that are meant.'
     try:
         Globs([glob])
     except GlobError as error:

@@ -29,6 +29,9 @@ class Memory(Snapshot):
     def read(self, path):
         return self.files[path]
 
+    def remembered(self, function, data):
+        return function(data)
+
     def json_files(self, glob):
         return [path for path in [*self.files, *self.links] if path.endswith(".json")]
 

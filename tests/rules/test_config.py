@@ -10,7 +10,13 @@ from code_kit.rules.validation import validate
 def test_every_problem_is_named_with_its_place(repo):
     layers = [
         {"name": "a", "paths": "a/**", "mayImports": []},
-        {"name": "domain", "paths": ["!x", "{a,b}" * 12], "mayImport": ["domian"], "mode": "warning"},
+        {
+            "name": "domain",
+            "paths": ["!x", "{a,b}" * 12],
+            "exclude": ["!x"],
+            "mayImport": ["domian"],
+            "mode": "warning",
+        },
         {"name": "a", "paths": [], "mayImport": []},
     ]
     repo.configure(layers=layers, exceptions=[{"from": "a", "until": "1 May"}], modules=[{"paths": ["m/*"]}], version=2)
@@ -21,11 +27,11 @@ def test_every_problem_is_named_with_its_place(repo):
             "$.layers[0]",
             "$.layers[0].mayImports",
             "$.layers[0].paths",
+            "$.layers[1].exclude",
             "$.layers[1].mayImport[0]",
         ),
         *(
             "$.layers[1].mode",
-            "$.layers[1].paths",
             "$.layers[1].paths",
             "$.layers[2].name",
             "$.modules[0]",

@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from code_kit.analyzer.documents import parse_json
+from code_kit.analyzer.documents import parse_json, parse_yaml
 from code_kit.analyzer.globs import Globs
 from code_kit.analyzer.paths import basename, join
 
@@ -24,6 +24,12 @@ class Files(Protocol):
 
     def json_files(self, glob: str) -> list[str]:
         """At least the JSON files that match a glob without braces."""
+
+    def json_texts(self, glob: str) -> dict[str, bytes]:
+        """The content of each of those that can be read."""
+
+    def remembered(self, function: Callable[[bytes], Any], data: bytes) -> Any:
+        """`function(data)`, perhaps from an earlier run."""
 
 
 _APPENDED = (".ts", ".tsx", ".js", ".jsx", ".d.ts")
@@ -48,6 +54,7 @@ class Finder:
         self._files = files
         self.real = files.real
         """Needs no probe: a change to any symbolic link can change every target."""
+        self.remembered = files.remembered
         self.probed: set[str] = set()
         """Keys of the paths asked about. A new or deleted file matters only if one of its `change_keys` is here."""
         self.consulted: set[str] = set()
@@ -79,41 +86,37 @@ class Finder:
         self.probed.add("?" + basename(path))
         return self._files.is_folder(path)
 
-    def settings(self, path: str, parse: Callable[[bytes], Any] = parse_json) -> dict[str, Any] | None:
+    def settings(self, path: str) -> dict[str, Any] | None:
         """A tsconfig, package.json or the like: None if it is missing, and empty, with a problem noted, if broken."""
         if path not in self._documents:
-            self._documents[path] = self._load(path, parse)
+            self._documents[path] = self._load(path)
         return self._documents[path]
 
     def settings_files(self, glob: str) -> list[str]:
         """The JSON files that match a glob, in order. `is_settings` must hold for all that it can match."""
         return sorted(filter(Globs([glob], below=False), self._files.json_files(glob)))
 
-    def settings_text(self, path: str, *, is_listed: bool = False) -> bytes | None:
-        """None if the file is missing, and empty, with a problem noted, if it cannot be read.
+    def settings_texts(self, glob: str) -> dict[str, bytes]:
+        """Like `settings_files`, with their content."""
+        matches = Globs([glob], below=False)
+        return {path: text for path, text in self._files.json_texts(glob).items() if matches(path)}
 
-        `is_listed` says that `settings_files` gave the path, which saves a hook from asking git about it.
-        """
+    def _load(self, path: str) -> dict[str, Any] | None:
         real = self.real(path)
         if not is_settings(real):
             self.consulted.add(real)
-        try:
-            return self._files.read(real) if (is_listed and real == path) or self._files.is_file(real) else None
-        except OSError as error:
-            self.problems[path] = error.strerror or str(error)
-            return b""
-
-    def _load(self, path: str, parse: Callable[[bytes], Any]) -> dict[str, Any] | None:
-        text = self.settings_text(path)
-        if text is None:
+        if not self._files.is_file(real):
             return None
         try:
-            document = parse(text) if text.removeprefix(BOM_UTF8).strip() else {}
+            text = self._files.read(real)
+            if not text.removeprefix(BOM_UTF8).strip():
+                return {}
+            document = self.remembered(parse_yaml, text) if path.endswith(".yaml") else parse_json(text)
             if isinstance(document, dict):
                 return document
             self.problems[path] = "not an object"
-        except ValueError as error:
-            self.problems[path] = str(error)
+        except (OSError, ValueError) as error:
+            self.problems[path] = getattr(error, "strerror", None) or str(error)
         return {}
 
     def _first(self, stem: str, extensions: tuple[str, ...], suffixes: tuple[str, ...]) -> str | None:

@@ -94,9 +94,17 @@ class Packages:
         for root in upwards(folder):
             if members := list(self._called(name, self.workspaces.members(root))):
                 wanted = self.workspaces.version_wanted(root, name, rest if protocol == "npm" else wanted)
-                return next((member for member in members if _satisfies(member, wanted)), None)
+                return next((member for member in members if self._satisfies(member, wanted)), None)
         # It must be in the repository, so it is listed in some way that is not read here, such as a nested workspace.
         return next(self._called(name, self.workspaces.everywhere()), None) if protocol == "workspace" else None
+
+    def _satisfies(self, package: Package, wanted: str) -> bool:
+        version = field(package.manifest, "version", str)
+        if "/" in wanted or ":" in wanted:  # Unless it is the workspace protocol, a git or tarball address.
+            return wanted.startswith("workspace:")
+        if not version or wanted in ("", "*") or wanted.lstrip("^~=") == version:
+            return True
+        return bool(self._finder.remembered(_is_in_range, f"{version}\0{wanted}".encode(errors="replace")))
 
     def _called(self, name: str, folders: Folders) -> Iterator[Package]:
         return (package for package in map(self.at, folders.get(name, ())) if package and package.name == name)
@@ -116,17 +124,12 @@ def _names_source(condition: str) -> bool:
     return "source" in condition or condition == "development"
 
 
-def _satisfies(package: Package, wanted: str) -> bool:
-    version = field(package.manifest, "version", str)
-    if "/" in wanted or ":" in wanted:  # Unless it is the workspace protocol, a git or tarball address.
-        return wanted.startswith("workspace:")
-    if not version or wanted in ("", "*") or wanted.lstrip("^~=") == version:
-        return True
+def _is_in_range(version_and_range: bytes) -> bool:
     import nodesemver
 
+    version, _, wanted = version_and_range.decode().partition("\0")
     try:
-        return nodesemver.valid_range(wanted, loose=True) is None or bool(
-            nodesemver.satisfies(version, wanted, loose=True)
-        )
+        is_tag = nodesemver.valid_range(wanted, loose=True) is None
+        return is_tag or bool(nodesemver.satisfies(version, wanted, loose=True))
     except ValueError:
         return True

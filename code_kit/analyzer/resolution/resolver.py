@@ -1,6 +1,5 @@
 """Resolves a specifier to its target, in the order of steps that the compiler takes."""
 
-from code_kit.analyzer.documents import parse_json, parse_yaml
 from code_kit.analyzer.languages import SCRIPTS
 from code_kit.analyzer.paths import basename, below, join, parent
 from code_kit.analyzer.resolution.builtins import BARE_BUILTINS, BUILTIN_SCHEMES
@@ -24,23 +23,23 @@ class Resolver:
         self.finder = Finder(files)
         self.packages = Packages(self.finder)
         self._aliases = sorted(aliases.items(), key=lambda alias: -len(alias[0]))
-        self._tsconfigs = TsConfigs(self.finder, self.packages)
-        unbuilt = Unbuilt(self.finder, self._tsconfigs)
+        self.tsconfigs = TsConfigs(self.finder, self.packages)
+        unbuilt = Unbuilt(self.finder, self.tsconfigs)
         self._entries = Entries(self.finder, unbuilt)
         self._local = Local(self.finder, self.packages, self._entries, unbuilt)
 
     def importer(self, path: str) -> Importer:
         folder = parent(path)
-        tsconfig = self._tsconfigs.owner(path)
-        nearest = self._tsconfigs.candidates(folder)[0] if tsconfig else None
+        tsconfig = self.tsconfigs.owner(path)
+        nearest = self.tsconfigs.candidates(folder)[0] if tsconfig else None
         return Importer(folder, path[path.rfind(".") :], tsconfig, nearest, self.packages.nearest(folder))
 
     def check_settings(self, path: str) -> None:
         """Reads a settings file, so that the finder has its problems even if no import depends on it."""
         if basename(path).startswith(("tsconfig", "jsconfig")):
-            self._tsconfigs.load(path)
+            self.tsconfigs.load(path)
         else:
-            self.finder.settings(path, parse_yaml if path.endswith(".yaml") else parse_json)
+            self.finder.settings(path)
             self.packages.workspaces.globs(parent(path))
 
     def resolve(self, importer: Importer, specifier: str, kind: str) -> Target:
@@ -130,7 +129,7 @@ class Resolver:
             return Target("package", package=name)
         from code_kit.analyzer.resolution.undeclared import Undeclared
 
-        return Undeclared(self.finder, self.packages, self._tsconfigs, self._local).resolve(importer, request)
+        return Undeclared(self.finder, self.packages, self.tsconfigs, self._local).resolve(importer, request)
 
 
 def depends_on_folder(specifier: str, kind: str) -> bool:

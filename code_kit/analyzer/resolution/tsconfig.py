@@ -174,10 +174,10 @@ class TsConfigs:
     def _bases_of(self, path: str, document: dict[str, Any]) -> list[str]:
         if path not in self._bases:
             specifiers = (specifier.replace("\\", "/") for specifier in strings(document.get("extends")))
-            self._bases[path] = [base for specifier in specifiers if (base := self._extended(parent(path), specifier))]
+            self._bases[path] = [base for specifier in specifiers if (base := self.extended(parent(path), specifier))]
         return self._bases[path]
 
-    def _extended(self, folder: str, specifier: str) -> str | None:
+    def extended(self, folder: str, specifier: str) -> str | None:
         """None for a config that is generated or comes from a package that is not installed."""
         _, installed, package_path = specifier.rpartition("node_modules/")
         is_relative = specifier.startswith(".") and not installed

@@ -1,10 +1,9 @@
 """Lists the members of an npm, Yarn, pnpm, Bun, Lerna or Rush workspace."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
-from code_kit.analyzer.documents import field, parse_yaml, strings
+from code_kit.analyzer.documents import field, strings
 from code_kit.analyzer.globs import GlobError, Globs, expand
 from code_kit.analyzer.paths import below, join, parent
 from code_kit.analyzer.resolution.finder import Finder
@@ -28,7 +27,7 @@ class Workspaces:
     def everywhere(self) -> Folders:
         """All the packages of the repository, members or not."""
         if self._everywhere is None:
-            self._everywhere = self._by_name(self._finder.settings_files("**/package.json"))
+            self._everywhere = self._by_name(dict(sorted(self._finder.settings_texts("**/package.json").items())))
         return self._everywhere
 
     def globs(self, root: str) -> tuple[list[str], Globs] | None:
@@ -64,19 +63,21 @@ class Workspaces:
         catalogs += (field(holder, "catalog", dict) for holder in holders if label == "default")
         return next(filter(None, (field(catalog, name, str) for catalog in catalogs)), "*")
 
-    def _member_manifests(self, root: str) -> list[str]:
+    def _member_manifests(self, root: str) -> dict[str, bytes]:
         if not (globs := self.globs(root)):
-            return []
+            return {}
         included, is_excluded = globs
-        found = {path for glob in included for path in self._finder.settings_files(join(root, glob))}
-        members = [path for path in sorted(found) if not is_excluded(below(path, root) or path)]
-        return members + [join(root, "package.json")] * bool(self._json(root, "package.json"))
+        found = {}
+        for glob in included:
+            found.update(self._finder.settings_texts(join(root, glob)))
+        kept = [path for path in sorted(found) if not (is_excluded and is_excluded(below(path, root) or path))]
+        return {path: found[path] for path in kept} | self._finder.settings_texts(join(root, "package.json"))
 
-    def _by_name(self, manifests: Iterable[str]) -> Folders:
+    def _by_name(self, manifests: dict[str, bytes]) -> Folders:
         folders: Folders = {}
-        for manifest in manifests:
-            text = self._finder.settings_text(manifest, is_listed=True) or b""
-            for name in re.findall(rb'"name"\s*:\s*"([^"]*)"', text):
+        names_in = re.compile(rb'"name"\s*:\s*"([^"]*)"').findall
+        for manifest, text in manifests.items():
+            for name in names_in(text):
                 folders.setdefault(name.decode(errors="replace").replace("\\/", "/"), []).append(parent(manifest))
         return folders
 
@@ -84,4 +85,4 @@ class Workspaces:
         return self._finder.settings(join(root, name))
 
     def _pnpm(self, root: str) -> dict[str, Any] | None:
-        return self._finder.settings(join(root, "pnpm-workspace.yaml"), parse_yaml)
+        return self._finder.settings(join(root, "pnpm-workspace.yaml"))

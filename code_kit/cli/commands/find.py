@@ -8,7 +8,7 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, show_json
 from code_kit.cli.reporters.terminal import counted, show, styled
 from code_kit.cli.selection import selection
-from code_kit.errors import UserError
+from code_kit.errors import UserError, suggestion
 from code_kit.index.graph import Import
 from code_kit.index.indexed import IndexedGraph
 from code_kit.index.lookup import Origin, imported_names, imports_of_package, origins_of, orphans
@@ -97,8 +97,6 @@ def _section(title: str, lines: list[str], limit: int) -> Iterator[str]:
 
 
 def _nearest(invocation: Invocation, text: str, names: list[str], paths: list[str]) -> str:
-    from code_kit.rules.validation import suggestion
-
     known = sorted({basename(path).partition(".")[0] for path in paths}) + names
     # Comparing letter by letter is too slow for every name of a large repository.
     letters = set(text.lower())

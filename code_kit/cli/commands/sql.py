@@ -8,7 +8,7 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.tables import csv_lines, table_json, table_lines
 from code_kit.cli.reporters.terminal import show
-from code_kit.errors import UserError
+from code_kit.errors import UserError, suggestion
 from code_kit.index.indexed import IndexedGraph
 from code_kit.index.sandbox import QueryError, Table, run_query
 from code_kit.index.views import GRAPH_VIEWS, View
@@ -65,8 +65,6 @@ def _violations(invocation: Invocation) -> View:
 
 
 def _way_out(cause: str, views: list[View]) -> str:
-    from code_kit.rules.validation import suggestion
-
     problem, _, name = cause.partition(": ")
     known = {
         "no such table": [view.name for view in views],

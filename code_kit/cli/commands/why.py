@@ -9,7 +9,7 @@ from code_kit.cli.reporters.as_json import import_json, show_json
 from code_kit.cli.reporters.findings import hop_line
 from code_kit.cli.reporters.terminal import counted, show, styled
 from code_kit.cli.selection import selection
-from code_kit.errors import UserError
+from code_kit.errors import UserError, suggestion
 from code_kit.index.chains import chains
 from code_kit.index.graph import Import
 from code_kit.index.groups import grouping
@@ -100,6 +100,4 @@ def _imported(graph: IndexedGraph) -> list[str]:
 
 
 def _unknown(message: str, name: str, known: list[str]) -> UserError:
-    from code_kit.rules.validation import suggestion
-
     return UserError(message + suggestion(name, known))

@@ -80,6 +80,8 @@ def run_hook(arguments: list[str]) -> int:
 
 def _answer(exchange: Exchange) -> Answer:
     """A failure in the rules for teams or in those for imports does not silence the others."""
+    if _is_second_call(exchange):
+        return Answer()
     answers: list[Answer] = []
     for part in (_team_answer, _import_answer) if exchange.event.kind in BUDGET_SECONDS else ():
         try:
@@ -89,6 +91,17 @@ def _answer(exchange: Exchange) -> Answer:
         if exchange.event.kind == BEFORE and answers[-1].refusal:
             break
     return combined(answers)
+
+
+def _is_second_call(exchange: Exchange) -> bool:
+    """Whether the host also calls through its own file, which would run each check twice. A veto may come twice."""
+    if exchange.named_host != "claude" or not exchange.host.own_hooks or exchange.event.kind == BEFORE:
+        return False
+    from code_kit.index.project import locate
+    from code_kit.rules.proposal import read_existing
+
+    own_file = os.path.join(locate(exchange.event.cwd).top, exchange.host.own_hooks)
+    return b"code-kit hook" in (read_existing(own_file) or b"")
 
 
 def _team_answer(exchange: Exchange) -> Answer:

@@ -19,6 +19,8 @@ class Host:
 
     can_ask = True
     takes_context_before_a_tool = True
+    own_hooks = ""
+    """For a host that also runs the hooks in Claude Code's settings, the file that `install` writes for it."""
 
     def event(self, payload: Payload) -> Event:
         name = self._event_name(payload)
@@ -81,6 +83,7 @@ class Gemini(Host):
 
 class Cursor(Host):
     can_ask = False  # It does not enforce `ask` before a tool.
+    own_hooks = ".cursor/hooks.json"
     takes_context_before_a_tool = False
 
     def reply(self, event: Event, answer: Answer) -> Payload:
@@ -97,6 +100,7 @@ class Cursor(Host):
 
 
 class Copilot(Host):
+    own_hooks = ".github/hooks/code-kit.json"
     takes_context_before_a_tool = False
 
     def reply(self, event: Event, answer: Answer) -> Payload:

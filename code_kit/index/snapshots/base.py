@@ -1,17 +1,22 @@
 """What all snapshots share."""
 
+import contextlib
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from code_kit.analyzer.languages import MAX_FILE_BYTES
 from code_kit.analyzer.paths import join, parent
+from code_kit.index.memo import remembered
 from code_kit.index.project import Project
 
 Changes = Mapping[str, bytes | None]
 """The new content of each changed file, or None for a deleted one."""
 
 _MAX_LINK_HOPS = 40
+_MOST_FILES_BYTES = 1 << 15
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)  # A pipe must not hang it.
 
 
 class Snapshot(ABC):
@@ -35,6 +40,16 @@ class Snapshot(ABC):
     @abstractmethod
     def link(self, path: str) -> str | None:
         """What the path points at, if it is a symbolic link."""
+
+    def json_texts(self, glob: str) -> dict[str, bytes]:
+        texts = {}
+        for path in self.json_files(glob):
+            with contextlib.suppress(OSError):
+                texts[path] = self.read(self.real(path))
+        return texts
+
+    def remembered(self, function: Callable[[bytes], Any], data: bytes) -> Any:
+        return remembered(self.project, function, data)
 
     def real(self, path: str) -> str:
         done = ""
@@ -60,9 +75,13 @@ class Snapshot(ABC):
 
 
 def read_file(path: str) -> bytes:
-    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0))
+    """Of an oversized file, just enough to tell that it is. It makes fewer system calls than `open`."""
+    descriptor = os.open(path, _READ_FLAGS)
     try:
-        return os.read(descriptor, min(os.fstat(descriptor).st_size, MAX_FILE_BYTES) + 1)
+        content = os.read(descriptor, _MOST_FILES_BYTES)
+        if len(content) == _MOST_FILES_BYTES:
+            content += os.read(descriptor, min(os.fstat(descriptor).st_size, MAX_FILE_BYTES))
+        return content
     finally:
         os.close(descriptor)
 

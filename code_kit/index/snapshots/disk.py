@@ -39,22 +39,32 @@ class Disk(Snapshot):
         return as_text(os.readlink(os.fsencode(entry.path))) if entry and is_link else None
 
     def json_files(self, glob: str) -> list[str]:
+        return list(self.json_texts(glob))
+
+    def json_texts(self, glob: str) -> dict[str, bytes]:
+        """It asks neither git nor each folder's entries, as a large workspace has a thousand manifests."""
+        texts = {}
+        for path in dict.fromkeys([*self._may_match(glob), *(path for path in self.changes if path.endswith(".json"))]):
+            try:
+                texts[path] = self.read(path)
+            except OSError:
+                continue
+        return texts
+
+    def _may_match(self, glob: str) -> list[str]:
         folder, rest = split_glob(glob)
         if "**" in rest:
-            found = self._all_below(folder, basename(glob))
-        else:
-            found = [folder[:-1]]
-            for segment in filter(None, rest.split("/")):
-                if "*" in segment or "?" in segment:
-                    matches = bool if segment == "*" else Globs([segment], below=False)
-                    found = [
-                        f"{path}/{name}".lstrip("/") for path in found for name in self._entries(path) if matches(name)
-                    ]
-                else:
-                    found = [f"{path}/{segment}" for path in found]
-        top = self.project.top
-        present = [path for path in found if path not in self.changes and os.path.isfile(on_disk(top, path))]
-        return present + [path for path, content in self.changes.items() if content and path.endswith(".json")]
+            return self._all_below(folder, basename(glob))
+        found = [folder[:-1]]
+        for segment in filter(None, rest.split("/")):
+            if "*" in segment or "?" in segment:
+                matches = bool if segment == "*" else Globs([segment], below=False)
+                found = [
+                    f"{path}/{name}".lstrip("/") for path in found for name in self._entries(path) if matches(name)
+                ]
+            else:
+                found = [f"{path}/{segment}" for path in found]
+        return found
 
     def _all_below(self, folder: str, name: str) -> list[str]:
         if not self.project.git_dir:
@@ -76,7 +86,7 @@ class Disk(Snapshot):
             if not folder or (entry and entry.is_dir(follow_symlinks=False)):
                 try:
                     entries = {
-                        as_text(os.fsencode(entry.name)): entry
+                        entry.name if entry.name.isascii() else as_text(os.fsencode(entry.name)): entry
                         for entry in os.scandir(on_disk(self.project.top, folder))
                     }
                 except OSError:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hook_support import HOSTS, Agent
 from support import CONFIG, LAYERS, Repo
@@ -104,3 +106,12 @@ def test_outside_a_configured_project_it_does_nothing(repo, kind):
 def test_a_repository_without_commits(repo):
     repo.configure(layers=LAYERS).write({ORDER: BAD})
     assert Agent(repo).send("stop").refusal
+
+
+def test_a_host_that_also_runs_claude_codes_hooks_is_checked_once(layered):
+    layered.write({ORDER: BAD})
+    payload = json.dumps(Agent(layered, "cursor").payload("stop"))
+    assert layered.run("hook", "--host", "claude", stdin=payload).stdout
+    layered.run("install", "--host", "cursor")
+    assert not layered.run("hook", "--host", "claude", stdin=payload).stdout
+    assert Agent(layered, "cursor").send("stop").refusal
