@@ -62,10 +62,10 @@ def test_a_damaged_index_is_rebuilt(large, damage):
     assert large.json("index")["parsed"] == 0
 
 
-def test_a_damaged_copy_of_gits_index_is_dropped(large):
-    large.run("index")
-    next((large.root / ".git/code-kit/git-index").iterdir()).write_bytes(b"garbage")
-    assert large.violations() == FOUND
+def test_a_damaged_copy_of_gits_index_is_dropped(layered):
+    layered.write({ORDER: BAD}).run("index")
+    next((layered.root / ".git/code-kit/git-index").iterdir()).write_bytes(b"garbage")
+    assert layered.violations() == FOUND
 
 
 def test_a_cache_folder_that_cannot_be_made(large):

@@ -8,7 +8,7 @@ import stat
 from code_kit.analyzer.languages import MAX_FILE_BYTES, SOURCES
 from code_kit.index import git
 from code_kit.index.project import Project, as_text, on_disk
-from code_kit.index.snapshots import status
+from code_kit.index.snapshots import index_copy, status
 from code_kit.index.snapshots.base import is_installed, read_file
 from code_kit.index.snapshots.listing import LINK, Listing, hash_blob
 
@@ -26,12 +26,12 @@ def working_tree(project: Project) -> Listing:
         return listing
     running = status.start(project)
     if running.private_index:
+        found = None
         with contextlib.suppress(git.GitError):
-            if listing_or_none := _from_git(project, running):
-                return listing_or_none
-        # The copy is damaged, or another process removed it.
-        with contextlib.suppress(OSError):
-            os.remove(running.private_index)
+            found = _from_git(project, running)
+        index_copy.release(running.private_index, is_damaged=not found)
+        if found:
+            return found
         running = status.start(project, private=False)
     found = _from_git(project, running)
     assert found
@@ -59,7 +59,7 @@ def _from_git(project: Project, running: status.Status) -> Listing | None:
         changes = git.fields(as_text(git.finish(running.changed)))
     finally:
         running.changed.kill()
-    if running.private_index and not listing.blobs:
+    if running.private_index and not listing.blobs:  # Another process may have removed the copy.
         return None
     listing.only_in_git = set()
     for path, tag in distrusted.items():
