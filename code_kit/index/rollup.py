@@ -87,11 +87,12 @@ def roll_up(side: Side) -> Rollup:
     graph.define(node_of)
     graph.define(is_focused)
     near_focus = "AND (is_focused(source) OR is_focused(target))" if scope.is_focused else ""
+    # Most imports stay within a node, and leaving those out first spares SQLite from sorting them.
     rows = graph.db.execute(
-        f"SELECT node_of(source), node_of(target), count(*) FROM imports WHERE state = 'file' {near_focus} "
-        "GROUP BY 1, 2"
+        "SELECT node_of(source), node_of(target), count(*) FROM imports "
+        f"WHERE state = 'file' AND node_of(source) != node_of(target) {near_focus} GROUP BY 1, 2"
     )
-    imports = Counter({(source, target): count for source, target, count in rows if source and target})
+    imports = Counter({(source, target): count for source, target, count in rows})
 
     def pair(breach: Breach) -> Pair:
         return scope.node_of(breach.source), scope.node_of(breach.target or breach.source)
@@ -101,9 +102,9 @@ def roll_up(side: Side) -> Rollup:
     imports.update(map(pair, {breach._replace(message="") for breach in held if breach.is_missing}))
     edges = [Edge(*ends, count, violations[ends]) for ends, count in sorted(imports.items()) if ends[0] != ends[1]]
 
-    in_focus = "WHERE is_focused(source)" if scope.is_focused else ""
-    ids = set(graph.column(f"SELECT DISTINCT node_of(source) FROM files {in_focus}")) - {None}
-    return Rollup(_nodes(side, ids | _ends_of(edges), violations), edges)
+    files = _files_by_node(graph)
+    in_focus = graph.column("SELECT node_of(source) FROM files WHERE is_focused(source)") if scope.is_focused else files
+    return Rollup(_nodes(files, {*filter(None, in_focus), *_ends_of(edges)}, violations), edges)
 
 
 def compare(after: Side, before: Side) -> Rollup:
@@ -115,12 +116,15 @@ def compare(after: Side, before: Side) -> Rollup:
 
     old, new = roll_up(before).edges, roll_up(after).edges
     edges = sorted(only_in(new, old, ADDED) + only_in(old, new, REMOVED))
-    return Rollup(_nodes(after, _ends_of(edges), Counter()), edges)
+    return Rollup(_nodes(_files_by_node(after.graph), _ends_of(edges), Counter()), edges)
 
 
-def _nodes(side: Side, ids: set[str], violations: Counter[Pair]) -> list[Node]:
-    """Only for a side that has been rolled up, which defines `node_of`."""
-    files = dict(side.graph.db.execute("SELECT node_of(source), count(*) FROM files GROUP BY 1"))
+def _files_by_node(graph: IndexedGraph) -> dict[str, int]:
+    """Only for a graph that has been rolled up, which defines `node_of`."""
+    return dict(graph.db.execute("SELECT node_of(source), count(*) FROM files GROUP BY 1"))
+
+
+def _nodes(files: dict[str, int], ids: set[str], violations: Counter[Pair]) -> list[Node]:
     return [Node(node, files.get(node, 0), violations[node, node]) for node in sorted(ids)]
 
 

@@ -12,7 +12,7 @@ from code_kit.errors import UserError
 
 MAX_PAYLOAD_BYTES = 64 << 20
 MAX_MESSAGE_BYTES = 4000
-BUDGET_SECONDS = {BEFORE: 8, AFTER: 50, START: 50, STOP: 50}
+BUDGET_SECONDS = {BEFORE: 30, AFTER: 50, START: 50, STOP: 50}
 """The installed hooks have longer timeouts, so that it is code-kit that gives up, and says so."""
 
 
