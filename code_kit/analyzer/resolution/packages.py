@@ -91,6 +91,8 @@ class Packages:
             return self.at(target) or Package(target, {"name": name})
         if protocol in ("workspace", "npm") and "@" in rest[1:]:
             name, _, rest = rest.rpartition("@")
+        elif protocol == "npm":  # An alias without a range takes any version.
+            name, rest = rest, ""
         for root in upwards(folder):
             if members := list(self._called(name, self.workspaces.members(root))):
                 wanted = self.workspaces.version_wanted(root, name, rest if protocol == "npm" else wanted)

@@ -199,6 +199,7 @@ def test_the_workspace_protocol_never_means_an_outside_package():
     [
         *(("^2.0.0", "", True), ("1 || 2", "", True), ("latest", "", True), ("npm:lib@2", "", True)),
         *(("^1.0.0", "", False), ("github:a/lib", "", False), ("npm:other@2", "", False)),
+        *(("npm:lib", "", True), ("npm:other", "", False)),
         ("^1.0.0", "overrides: {lib: 'workspace:*'}", True),
         ("catalog:", "catalog: {lib: ^2.0.0}", True),
         ("catalog:old", "catalogs: {old: {lib: ^1.0.0}}", False),
@@ -263,3 +264,9 @@ def test_relative_and_aliased_paths_into_unbuilt_output():
     files = {"a/package.json": {}, "a/tsconfig.build.json": options(outDir="out") | {"include": ["code"]}}
     files |= {"tsconfig.json": alias_to("a/out"), "": "a/code/x.ts"}
     assert targets(files, "main.ts", "./a/out/x.js @/x") == ["a/code/x.ts", "a/code/x.ts"]
+
+
+def test_an_alias_without_a_range_links_a_scoped_sibling():
+    files = {"package.json": {"workspaces": ["lib"], "dependencies": {"@a/lib": "npm:@a/lib"}}}
+    files |= {"lib/package.json": {"name": "@a/lib", "version": "1.0.0"}, "": "lib/index.js"}
+    assert targets(files, "main.js", "@a/lib") == ["lib/index.js"]
