@@ -52,8 +52,8 @@ class JsonText:
         added = self._line_end + indent + label + self._spelled(value, indent)
         added += "," * bool(members and members[-1].comma)
         end = len(self.text[:closing].rstrip())  # After any comment on the last member.
-        if "\n" in self.text[end:closing]:
-            end = self.text.index("\n", end) - len(self._line_end) + 1
+        if line_end := re.search(r"\r?\n", self.text[end:closing]):
+            end += line_end.start()
         elif not members:
             added += self._line_end + outer
         self._splice(end, end, added)

@@ -68,3 +68,11 @@ def test_of_a_key_that_is_there_twice_the_one_that_counts_is_changed():
     text = JsonText(b'{"a": 1, "a": 2}')
     text.put(("a",), 3)
     assert text.text == '{"a": 1, "a": 3}'
+
+
+@pytest.mark.parametrize("source", [b'{\r\n  "a": {\n  }\n}\n', b'{\r\n  "a": 12\n}\n', b'{\n  "a": 1 // c\r\n}\n'])
+def test_mixed_line_ends_damage_no_value(source):
+    text = JsonText(source)
+    before = text.value
+    text.put(("b",), 3)
+    assert text.value == before | {"b": 3}
