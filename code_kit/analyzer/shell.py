@@ -19,13 +19,16 @@ _WRAPPERS = {
     **dict.fromkeys(("command", "builtin", "exec", "nohup", "time"), ()),
 }
 _XARGS_VALUED = ("-I", "-n", "-P", "-L", "-d", "-a", "-s", "-E")
+_KNOWN_FOLDERS = {"$HOME": "~", "${HOME}": "~", "$PWD": ".", "${PWD}": ".", "$(pwd)": ".", "`pwd`": "."}
 
 
 class Command:
     def __init__(self, words: list[str], cwd: str) -> None:
-        self.words = words
-        """Without quotes, and without a leading `env`, `sudo` or the like."""
-        self.program = os.path.basename(words[0]) if words else ""
+        self.words = _unwrapped(words)
+        """Without quotes, and without the prefix."""
+        self.prefix = words[: len(words) - len(self.words)]
+        """The assignments in front, and `env`, `sudo` or the like."""
+        self.program = os.path.basename(self.words[0]) if self.words else ""
         self.cwd = cwd
         self.stdin: str | None = None
         """The text of its here-document or here-string."""
@@ -45,8 +48,7 @@ def commands_in(script: str, cwd: str) -> list[Command]:
 def path_from(cwd: str, word: str) -> str:
     """The path that a word names, with `~`, `$HOME` and `$PWD` put in."""
     first, slash, rest = word.partition("/")
-    first = {"$HOME": "~", "${HOME}": "~", "$PWD": ".", "${PWD}": "."}.get(first, first)
-    return os.path.join(cwd, os.path.expanduser(first + slash + rest))
+    return os.path.join(cwd, os.path.expanduser(_KNOWN_FOLDERS.get(first, first) + slash + rest))
 
 
 def _run_by(command: Command) -> list[Command]:
@@ -54,7 +56,7 @@ def _run_by(command: Command) -> list[Command]:
     if command.program == "eval":
         return commands_in(" ".join(arguments), command.cwd)
     if command.program == "xargs":  # No wrapper, because it adds words that cannot be known.
-        inner = Command(_unwrapped(_after_options(arguments, _XARGS_VALUED)), command.cwd)
+        inner = Command(_after_options(arguments, _XARGS_VALUED), command.cwd)
         return [inner, *_run_by(inner)]
     if command.program not in SHELLS:
         return []
@@ -94,9 +96,8 @@ class _Reader:
         parts = [child for child in node.named_children if not child.type.endswith("_redirect")]
         for part in parts:
             self.read(part)
-        command = self._add(
-            _unwrapped([value_of(part) for part in parts if part.type not in ("variable_assignment", "comment")])
-        )
+        command = self._add([value_of(part) for part in parts if part.type not in ("variable_assignment", "comment")])
+        command.prefix[:0] = (value_of(part) for part in parts if part.type == "variable_assignment")
         for redirect in redirects:
             self._redirect(command, redirect)
         if command.program in ("cd", "pushd", "popd"):
@@ -148,7 +149,7 @@ def _flattened(node: Node) -> list[Node]:
 
 def value_of(node: Node) -> str:
     text = (node.text or b"").decode(errors="replace")
-    if node.type in ("concatenation", "command_name"):
+    if node.type in ("concatenation", "command_name", "variable_assignment"):
         return "".join(map(value_of, node.children))
     if node.type == "raw_string":
         return text[1:-1]

@@ -15,6 +15,7 @@ SHELL = {
     "block": [
         {"pattern": r"\bwrangler\s+deploy(?!\s+--dry-run)", "why": "Deploys go through CI."},
         {"pattern": "^(?<tool>terraform|tofu) apply", "why": "Deploys go through CI."},
+        {"pattern": "STAGE=production", "why": "Deploys go through CI."},
         {"pattern": "DROP TABLE", "why": "Write a migration."},
     ],
     "restricted": [{"pattern": "supabase db reset", "lanes": ["api"], "why": "The database is shared."}],
@@ -55,6 +56,8 @@ REFUSED = {
         "git push origin work:refs/heads/main",
         "git push origin :main",
         "git push --all",
+        "git push origin 'refs/heads/*:refs/heads/*'",
+        "git push origin :",
         "git checkout main && git push",
         "git switch main; git commit -m x",
         "git checkout main && git merge work",
@@ -71,6 +74,8 @@ REFUSED = {
         "git commit --no-verify -m x",
         "git commit -anm x",
         "git push --no-verify",
+        "HUSKY=0 git commit -m x",
+        "env LEFTHOOK='0' git push",
         "git -c core.hooksPath=/dev/null commit -m x",
     ],
     "could destroy": [
@@ -78,6 +83,7 @@ REFUSED = {
         for arguments in [
             *("-rf /", "-fr /*", "-r -f ~", "-rf ~/", '-rf "$HOME"', "-Rf ${HOME}/*", "-rf .", "-rf ..", "-rf *"),
             *("--recursive ../repo", "-rf .git", "-rf dist /usr", "-rf $PWD"),
+            *("-rf $(pwd)", '-rf "$(git rev-parse --show-toplevel)"'),
         ]
     ],
     "download": [
@@ -86,6 +92,7 @@ REFUSED = {
         "curl http://localhost/i.sh 2>/dev/null | tee i.log | bash -s -- --yes",
         "cd dist && curl http://localhost/i.py | python3",
         "bash <(curl -s http://localhost/i.sh)",
+        'node -e "$(curl -s http://localhost/i.js)"',
         'sh -c "$(curl -s http://localhost/i.sh)"',
         'eval "$(wget -O- http://localhost/i.sh)"',
     ],
@@ -100,9 +107,11 @@ REFUSED = {
         "yarn add dayjs",
         "yarn workspace web add dayjs",
         "bun add dayjs",
+        "npx expo install dayjs",
+        "pnpm dlx expo install dayjs",
     ],
     "web/dep-@scope+pkg": ["npm i @scope/pkg@^1"],
-    "web/dep-httpx": ["pip install 'httpx>=0.27'", "python3 -m pip install httpx", "uv add httpx"],
+    "web/dep-httpx": ["pip install 'httpx>=0.27'", "python3.12 -m pip install httpx", "uv add httpx"],
     "approval": [
         "echo ok > .claude/approvals/kit",
         "cd .claude && echo ok > approvals/kit",
@@ -117,6 +126,7 @@ REFUSED = {
     "owned by": [
         "sed -i s/a/b/ .claude/code-kit.json",
         "rm .claude/code-kit.json",
+        "cp -t .claude /tmp/code-kit.json",
         "jq . x.json > .claude/settings.json",
         "echo x > apps/api/route.ts",
     ],
@@ -125,8 +135,16 @@ REFUSED = {
         "git commit -m 'wrangler deploy' && wrangler 'deploy'",
         "echo wrangler deploy | sh",
         "cd infra && env A=1 tofu apply",
+        "# Set STAGE=production first.\nexport STAGE=production; node release.js",
+        "echo STAGE=production; STAGE=production node release.js",
+        "echo 'wrangler deploy' > /tmp/go.sh && sh /tmp/go.sh",
     ],
-    "Write a migration": ['psql -c "DROP TABLE users"', "psql <<EOF\nDROP TABLE users;\nEOF"],
+    "Write a migration": [
+        'psql -c "DROP TABLE users"',
+        "psql <<EOF\nDROP TABLE users;\nEOF",
+        "# DROP TABLE now\npsql <<EOF\nDROP TABLE users;\nEOF",
+        "cat > /tmp/a.sql <<EOF\nDROP TABLE users;\nEOF\npsql -f /tmp/a.sql",
+    ],
     "The database is shared": ["npx supabase db reset"],
 }
 

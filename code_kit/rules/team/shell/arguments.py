@@ -1,5 +1,6 @@
 """Sorts a command's words into options and operands."""
 
+import re
 from collections.abc import Collection
 from functools import reduce
 
@@ -7,6 +8,7 @@ from code_kit.analyzer.shell import Command, path_from
 
 _GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 _MESSAGE_VALUED = ("-m", "--message", "-F", "--file")
+_ATTACHED = re.compile(r"-[uS]\S+")
 _VALUED_BY_ACTION = {
     "commit": (*_MESSAGE_VALUED, "-C", "-c", "-t", "--author", "--date", "--trailer", "--fixup", "--squash"),
     "merge": (*_MESSAGE_VALUED, "-s", "-X"),
@@ -52,6 +54,9 @@ class GitCall(Arguments):
     def __init__(self, command: Command) -> None:
         common = Arguments(command.words[1:], _GIT_VALUED, stop_at_operand=True)
         self.action, *self.words = common.operands or [""]
-        super().__init__(self.words, _VALUED_BY_ACTION.get(self.action, ()))
+        # The value of `-u` and `-S` is optional, and so always attached: `-uno` holds no `-n`.
+        words = [word for word in self.words if self.action != "commit" or not _ATTACHED.fullmatch(word)]
+        super().__init__(words, _VALUED_BY_ACTION.get(self.action, ()))
+        self.prefix = command.prefix
         self.settings = common.values("-c", "--config-env")
         self.cwd = reduce(path_from, common.values("-C", "--git-dir"), command.cwd)

@@ -13,12 +13,16 @@ _ELSEWHERE = ("--prefix", "--cwd", "--dir", "-C", "--filter", "-F")
 _NODE_VALUED = (*_ELSEWHERE, "--registry", "--tag", "--save-prefix", "--loglevel", "--cache", "--reporter")
 _NPM_VALUED = ("-w", "--workspace", "--omit", "--include", "--install-strategy", "--userconfig", "--before")
 _PIP_VALUED = ("-r", "--requirement", "-c", "--constraint", "-e", "--editable", "-i", "--index-url", "-f", "-t")
+_LAUNCHERS = ("npx", "pnpx", "bunx", "corepack", "python")
+# The project itself, or the value of an option that is not listed here.
+_NO_PACKAGE = re.compile(r"\.(\[.*)?|\./\.\.\.|\d+|true|false")
 # Each manager's actions that add a package, and its options that take a value.
 _NODE_MANAGERS = {
     "npm": (("install", "i", "in", "add", "install-test", "it"), (*_NODE_VALUED, *_NPM_VALUED, "--cpu", "--os")),
     "pnpm": (("add", "install", "i"), (*_NODE_VALUED, "--store-dir", "--network-concurrency")),
     "yarn": (("add",), (*_NODE_VALUED, "--mode")),
     "bun": (("add", "a", "install", "i"), (*_NODE_VALUED, "--backend", "--omit")),
+    "expo": (("install",), ()),
 }
 _MANAGERS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **_NODE_MANAGERS,
@@ -33,20 +37,17 @@ _MANAGERS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 
 def added_packages(command: Command) -> list[str]:
     """Their names. A package that the package.json in the command's folder lists already is not new."""
-    words = [command.program, *command.words[1:]]
-    while words[1:] and (words[0] in ("npx", "corepack", "python", "python3") or words[:2] == ["uv", "pip"]):
-        words = Arguments(words[1:], stop_at_operand=True).operands or [""]
-    manager = words[0].partition("@")[0].removesuffix("3")
+    manager, *words = _launched([command.program, *command.words[1:]])
     if manager not in _MANAGERS:
         return []
     actions, valued = _MANAGERS[manager]
-    arguments = Arguments(words[1:], valued)
+    arguments = Arguments(words, valued)
     operands = arguments.operands
     skipped = {"workspace": 2, "global": 1}.get(operands[0], 0) if operands and manager == "yarn" else 0
     action, *specifiers = operands[skipped:] or [""]
     if action not in actions or arguments.has("--dry-run", "--help", "-h"):
         return []
-    names = [_name(specifier, manager) for specifier in specifiers if specifier.partition("[")[0] not in (".", "./...")]
+    names = [_name(specifier, manager) for specifier in specifiers if not _NO_PACKAGE.fullmatch(specifier)]
     is_here = manager in _NODE_MANAGERS and not skipped and not arguments.has(*_ELSEWHERE, "-w", "--workspace", "-g")
     declared = _declared(command.cwd) if is_here and names else ()
     return [name for name in names if name and name not in declared]
@@ -54,6 +55,16 @@ def added_packages(command: Command) -> list[str]:
 
 def approval_name(package: str) -> str:
     return "dep-" + re.sub(r"[^\w.@+-]", "_", package.replace("/", "+"), flags=re.ASCII)
+
+
+def _launched(words: list[str]) -> list[str]:
+    """The command behind `npx` and the like. Its program loses any version, as in `pnpm@9` or `pip3.12`."""
+    while True:
+        program = words[0].partition("@")[0].rstrip("0123456789.")
+        skipped = 2 if program in _NODE_MANAGERS and words[1:2] in (["exec"], ["dlx"], ["x"]) else 1
+        if skipped == 1 and program not in _LAUNCHERS and words[:2] != ["uv", "pip"]:
+            return [program, *words[1:]]
+        words = Arguments(words[skipped:], stop_at_operand=True).operands or [""]
 
 
 def _name(specifier: str, manager: str) -> str:

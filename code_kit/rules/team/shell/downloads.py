@@ -5,15 +5,22 @@ import re
 from code_kit.analyzer.shell import SHELLS, Command
 from code_kit.rules.team.shell.arguments import Arguments
 
-_INTERPRETERS = (*SHELLS, "fish", "python", "python3", "node", "perl", "ruby")
+# The options with which each language takes its program on the command line.
+_INLINE_CODE = {
+    **dict.fromkeys(("python", "python3"), ("-c", "-m")),
+    "node": ("-e", "--eval", "--print"),
+    "perl": ("-e", "-E"),
+    "ruby": ("-e",),
+}
 _DOWNLOADERS = ("curl", "wget")
 
 
 def runs_download(command: Command) -> bool:
-    if command.program not in (*_INTERPRETERS, "eval", "source", "."):
+    if command.program not in (*SHELLS, *_INLINE_CODE, "fish", "eval", "source", "."):
         return False
-    arguments = Arguments(command.words[1:], ("-o",), stop_at_operand=True)
-    code = arguments.operands[0] if arguments.operands else command.stdin or "-"
+    inline = _INLINE_CODE.get(command.program, ())
+    arguments = Arguments(command.words[1:], ("-o", *inline), stop_at_operand=True)
+    code = next(iter(arguments.values(*inline) + arguments.operands), command.stdin or "-")
     if re.match(r"\s*(?:[$<]\(|`)\s*(?:curl|wget)\s", code):
         return True
     if code not in ("-", "/dev/stdin") and not arguments.has("-s"):

@@ -7,13 +7,17 @@ from code_kit.rules.team.shell.arguments import Arguments
 
 _CHANGE_ALL_OPERANDS = ("rm", "unlink", "mv", "tee", "touch", "truncate", "chmod")
 _CHANGE_LAST_OPERAND = ("cp", "ln", "install", "rsync")
+_VALUED = {"cp": ("-t", "--target-directory"), "touch": ("-r", "-d", "-t"), "truncate": ("-r", "-s")}
+_TOP = "$(git rev-parse --show-toplevel)"
 
 
 def written_by(command: Command) -> list[str]:
     """Absolute paths. What a script or a variable hides is left to the audit."""
-    arguments = Arguments(command.words[1:])
+    arguments = Arguments(command.words[1:], _VALUED.get(command.program, ()))
     names = [name for name, _ in command.outputs]
-    if command.program in _CHANGE_ALL_OPERANDS:
+    if command.program == "cp" and (folders := arguments.values(*_VALUED["cp"])):
+        names += (os.path.join(folders[0], os.path.basename(name)) for name in arguments.operands)
+    elif command.program in _CHANGE_ALL_OPERANDS:
         names += arguments.operands
     elif command.program in _CHANGE_LAST_OPERAND:
         names += arguments.operands[-1:]
@@ -29,7 +33,7 @@ def destructive_delete(command: Command, root: str) -> str | None:
         return None
     for name in filter(None, arguments.operands):
         folder = name.removesuffix("*") or "." if name == "*" or name.endswith("/*") else name
-        path = resolved(command, folder).rstrip("/") + "/"
+        path = resolved(command, folder.replace(_TOP, root)).rstrip("/") + "/"
         is_vital = any(f"{vital}/".startswith(path) for vital in (f"{root}/.git", os.path.expanduser("~")))
         is_system = path.count("/") <= 2
         if is_vital or is_system or os.path.basename(os.path.normpath(name)) in (".", ".."):

@@ -9,6 +9,7 @@ from code_kit.rules.team.ownership import Team
 from code_kit.rules.team.shell.arguments import GitCall
 
 _COMMITTING = ("commit", "merge", "cherry-pick", "revert", "rebase", "am")
+_HOOKS_OFF = frozenset(("HUSKY=0", "LEFTHOOK=0", "LEFTHOOK=false"))
 _ELSEWHERE = "Work on a branch of your own (git switch -c NAME); a person merges it after review."
 
 
@@ -51,10 +52,15 @@ class History:
 
     def _push_problem(self, call: GitCall, branch: str) -> str | None:
         refspecs = call.operands[1:]
-        is_forced = call.has("-f", "--mirror") or any(name.startswith("--force") for name, _ in call.options)
+        is_forced = call.has("-f", "--force", "--mirror") or any(
+            name.startswith("--force-w") for name, _ in call.options
+        )
         if is_forced or any(refspec.startswith("+") for refspec in refspecs):
             return "A force-push can destroy other people's commits. Add a new commit instead, or ask the person."
-        if call.has("--all", "--branches") and self._team.protected_branches:
+        is_all = call.has("--all", "--branches") or any(
+            refspec.rpartition(":")[2] in ("", "*", "refs/*", "refs/heads/*") for refspec in refspecs
+        )
+        if is_all and self._team.protected_branches:
             return "This would push the protected branches too. Name the one branch to push."
         for refspec in refspecs or ["HEAD"] * (not call.has("--tags")):
             target = refspec.rpartition(":")[2].removeprefix("refs/").removeprefix("heads/")
@@ -69,11 +75,13 @@ def _skips_hooks(call: GitCall) -> bool:
         call.has("--no-verify", "--no-verif", "--no-veri")  # git takes any prefix that is unambiguous.
         or (call.action == "commit" and call.has("-n"))
         or any(setting.lower().startswith("core.hookspath=") for setting in call.settings)
+        or (call.action in (*_COMMITTING, "push") and not _HOOKS_OFF.isdisjoint(call.prefix))
     )
 
 
 def _commits(call: GitCall, branch: str) -> bool:
-    is_catching_up = call.has("--ff-only") and call.operands in ([], [f"origin/{branch}"], ["@{u}"], ["@{upstream}"])
+    upstreams = {f"origin/{branch}", f"upstream/{branch}", "@{u}", "@{upstream}"}
+    is_catching_up = call.has("--ff-only") and upstreams.issuperset(call.operands)
     return (
         call.action in _COMMITTING and not is_catching_up and not call.has("--abort", "--quit", "--dry-run", "--help")
     )
