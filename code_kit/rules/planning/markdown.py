@@ -12,6 +12,7 @@ _HEADING = re.compile(r" {0,3}(#{1,3})[ \t]+(.*)")
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
 _FIELD = re.compile(r"(?i)\s*(?:[-*] +)?\*\*(Lane|Requirements|Depends on|Status)(?::\*\*|\*\*:)(.*)")
 _LIKE_A_STORY = re.compile(r"(?i) {0,3}#+[ \t*]*ST[- ]?([0-9]+)")
+_RANGE = re.compile(r"-[0-9]+ ?(?:[-\u2013\u2026]|\.{2,}|to) ?(?:[A-Z][A-Z0-9]*-[0-9]|[0-9]+(?:,|$))")
 _NONE = re.compile(r"(?i)none\b|nothing\b|[-\u2013\u2014]$")
 
 
@@ -118,6 +119,9 @@ def _story(path: str, section: Section, name: str, title: str) -> Story:
         story.problems.append(story.note("Requirements", "needs **Requirements:** with IDs such as BOOK-4, or none."))
     if values["Depends on"] and not depends_on and not _NONE.match(values["Depends on"]):
         story.problems.append(story.note("Depends on", "needs stories such as ST-1 after **Depends on:**, or none."))
+    for field in ("Requirements", "Depends on"):
+        if _RANGE.search(values[field]):
+            story.problems.append(story.note(field, f"has a range after **{field}:**. List each ID."))
     if status not in STATUSES:
         story.problems.append(story.note("Status", f'has the status "{status[:40]}". Use: {", ".join(STATUSES)}.'))
         status = TODO
