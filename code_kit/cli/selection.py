@@ -24,7 +24,7 @@ def selection(graphs: Sequence[IndexedGraph], values: Iterable[str], *, is_focus
 
 def _selected_by(graphs: Sequence[IndexedGraph], value: str, is_focus: bool) -> Predicate:
     if not value:
-        raise UserError("A value of --focus or --exclude is empty. Name a path, a layer, a package or a glob.")
+        raise UserError("An argument is empty. Name a path, a layer, a package or a glob.")
     project = graphs[0].project
     place = project.relative(value)
     listed = project.from_top(place)

@@ -7,7 +7,6 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.terminal import notice, show
 from code_kit.errors import suggestion
-from code_kit.rules.config import Document
 from code_kit.rules.team.adapters import ADAPTERS, Adapter
 
 _EXPLANATIONS = {
@@ -19,7 +18,7 @@ _EXPLANATIONS = {
 
 
 @click.command("adapters")
-@common_options(at=False)
+@common_options()
 def command(invocation: Invocation) -> None:
     """List the other tools that code-kit knows, and what each adds to the rules when it is in use.
 
@@ -31,17 +30,18 @@ def command(invocation: Invocation) -> None:
     for name in document.get("adapters", ()):
         if name not in known:
             notice(f'The config names the adapter "{name}", which does not exist.{suggestion(name, known)}')
-    states = [(adapter, _state(adapter, invocation.project.root, document)) for adapter in ADAPTERS]
+    states = [(adapter, _state(adapter, invocation)) for adapter in ADAPTERS]
     if invocation.as_json:
         show_json({"adapters": [{"state": state, **adapter._asdict()} for adapter, state in states]})
     else:
         show(line for adapter, state in states for line in _lines(adapter, state))
 
 
-def _state(adapter: Adapter, root: str, document: Document) -> str:
+def _state(adapter: Adapter, invocation: Invocation) -> str:
+    document, root = invocation.config.document, invocation.project.root
     if adapter.is_switched_off(document):
         return "off"
-    if not adapter.is_detected(root):
+    if not (adapter.is_detected_in(invocation.snapshot) if invocation.at else adapter.is_detected(root)):
         return "not detected"
     return "active" if "lead" in document else "unenforced"
 

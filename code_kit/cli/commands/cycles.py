@@ -7,6 +7,7 @@ import click
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, show_json
 from code_kit.cli.reporters.findings import hop_line
+from code_kit.cli.reporters.lists import shortened
 from code_kit.cli.reporters.terminal import counted, show, styled
 from code_kit.errors import UserError
 from code_kit.index.cuts import Tangle, find_tangles
@@ -48,6 +49,8 @@ def command(invocation: Invocation, by: str, depth: int | None, all_imports: boo
         return
     members = counted(sum(len(tangle.members) for tangle in found), by)
     total = f"{counted(len(found), 'tangle')} of {members} in all." if found else f"No cycles between {by}s."
+    if not found and not all_imports:
+        total += " Type-only imports and import() were left out; --all-imports follows them."
     show([*(line for tangle in found for line in _tangle_lines(tangle, behind, by)), total])
 
 
@@ -91,6 +94,4 @@ def _tangle_lines(tangle: Tangle, behind: _Behind, by: str) -> Iterator[str]:
 
 
 def _some(imports: list[Import]) -> Iterator[str]:
-    yield from ("    " + hop_line(item) for item in imports[:_SHOWN])
-    if len(imports) > _SHOWN:
-        yield f"    and {len(imports) - _SHOWN:,} more, which --json lists"
+    return ("    " + line for line in shortened(list(map(hop_line, imports)), _SHOWN))

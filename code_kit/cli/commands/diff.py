@@ -7,6 +7,7 @@ import click
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json, violation_json
 from code_kit.cli.reporters.findings import finding_lines, fold
+from code_kit.cli.reporters.lists import shortened
 from code_kit.cli.reporters.terminal import counted, show
 from code_kit.errors import UserError
 from code_kit.rules.baseline import NO_BASELINE, load_baseline
@@ -77,8 +78,6 @@ def _move_line(move: Move) -> str:
 
 
 def _violation_lines(verb: str, violations: list[Violation]) -> Iterator[str]:
-    findings = fold(violations)
+    lines = [next(finding_lines(finding)) for finding in fold(violations)]
     yield from [f"The draft {verb} {counted(len(violations), 'violation')}:"] * bool(violations)
-    yield from (f"  {next(finding_lines(finding))}" for finding in findings[:_MAX_FINDINGS])
-    if len(findings) > _MAX_FINDINGS:
-        yield f"  ... and {len(findings) - _MAX_FINDINGS:,} more, listed with --json."
+    yield from ("  " + line for line in shortened(lines, _MAX_FINDINGS))

@@ -6,6 +6,7 @@ from code_kit.analyzer.globs import GlobError, Globs
 from code_kit.analyzer.paths import basename
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, show_json
+from code_kit.cli.reporters.lists import shortened
 from code_kit.cli.reporters.terminal import counted, show, styled
 from code_kit.cli.selection import selection
 from code_kit.errors import UserError, suggestion
@@ -91,9 +92,7 @@ def _matcher(text: str) -> Callable[[str], bool]:
 def _section(title: str, lines: list[str], limit: int) -> Iterator[str]:
     if lines:
         yield styled(title, "bold")
-        yield from ("  " + line for line in lines[:limit])
-    if len(lines) > limit:
-        yield f"  and {len(lines) - limit:,} more; raise --limit to see them"
+        yield from ("  " + line for line in shortened(lines, limit, "listed with a higher --limit"))
 
 
 def _nearest(invocation: Invocation, text: str, names: list[str], paths: list[str]) -> str:

@@ -7,7 +7,7 @@ from code_kit.analyzer.resolution.resolver import UNKNOWN_ALIAS
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import report_json, show_json
 from code_kit.cli.reporters.drafts import draft_json, draft_lines
-from code_kit.cli.reporters.lane_drafts import agent_lines, lane_lines
+from code_kit.cli.reporters.lane_drafts import agent_lines, drafted_lane_lines
 from code_kit.cli.reporters.terminal import counted, notice, show
 from code_kit.cli.reporters.text import tell_problems, unchecked_line
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
@@ -54,7 +54,7 @@ def _draft(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> N
         if config.has_import_rules:  # Asking for lanes must not cost anyone the layers that they have tuned.
             summary, lines = {"config": config.document}, ["The import rules stay as they are."]
         summary["config"] = with_lanes(invocation.snapshot, summary["config"])
-        lines += ["", *lane_lines(summary["config"])]
+        lines += ["", *drafted_lane_lines(summary["config"])]
     backups = [] if dry_run else save_draft(invocation.project, draft_text(summary["config"]), force=force)
     tell_problems(problems)
     if unknown:
@@ -86,6 +86,7 @@ def _next_steps(invocation: Invocation) -> list[str]:
 
 
 def _accept(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> None:
+    from code_kit.cli.wiring.installation import has_hooks
     from code_kit.rules.drafting.accepting import accept, make_room, preview, read_proposal
 
     proposal = read_proposal(invocation.project, invocation.config_path)
@@ -110,6 +111,8 @@ def _accept(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> 
             f"The rules in {CONFIG_PATH} are in force. {BASELINE_PATH} excuses {known}.",
             "Commit both files. From now on, this fails on any new violation: code-kit verify",
         ]
+        if not has_hooks(invocation.project):
+            lines.append("To have a coding agent's edits checked before they are written, run: code-kit install")
     show([*lines, *agent_lines(agents, dry_run=dry_run), unchecked_line(report.unchecked)])
 
 

@@ -8,6 +8,7 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.places import files_named, place_json
 from code_kit.cli.reporters.as_json import import_json, show_json, violation_json
 from code_kit.cli.reporters.findings import hop_line, violation_lines
+from code_kit.cli.reporters.lists import shortened
 from code_kit.cli.reporters.rules import rule_lines
 from code_kit.cli.reporters.terminal import show, styled
 from code_kit.cli.reporters.text import tell_problems
@@ -74,15 +75,11 @@ def _lines(config: Config, place: Place, links: Links, deliveries: list[Delivery
         "Requirements": [
             f"{one.id} {one.title} ({one.file}:{one.line}; {', '.join(stories)})" for one, stories in deliveries
         ],
-        "Imports": _shortened(list(map(hop_line, links.imports))),
-        "Imported by": _shortened([f"{found.source}:{found.line}" for found in links.importers]) or ["nothing"],
+        "Imports": shortened(list(map(hop_line, links.imports)), _MAX_LISTED),
+        "Imported by": shortened([f"{found.source}:{found.line}" for found in links.importers], _MAX_LISTED)
+        or ["nothing"],
         "Violations": violation_lines(links.violations),
     }
     for title, lines in sections.items():
         yield from [f"  {title}:"] * bool(lines)
         yield from (f"    {line}" for line in lines)
-
-
-def _shortened(lines: list[str]) -> list[str]:
-    more = len(lines) - _MAX_LISTED
-    return [*lines[:_MAX_LISTED], f"... and {more:,} more, listed with --json."] if more > 1 else lines

@@ -7,7 +7,7 @@ import click
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, show_json
 from code_kit.cli.reporters.findings import hop_line
-from code_kit.cli.reporters.terminal import counted, show, styled
+from code_kit.cli.reporters.terminal import show, styled
 from code_kit.cli.selection import selection
 from code_kit.errors import UserError, suggestion
 from code_kit.index.chains import chains
@@ -59,8 +59,9 @@ def command(invocation: Invocation, origin: str, goal: str, runtime: bool, limit
         show_json({"chains": [list(map(import_json, chain)) for chain in found[:limit]], "more": has_more})
         return
     lines = [] if found else [f"No chain of {'runtime ' * runtime}imports leads from {origin} to {goal}."]
-    for chain in found[:limit]:
-        lines.append(styled(f"{counted(len(chain), 'import')}:", "bold"))
+    for position, chain in enumerate(found[:limit]):
+        if len(chain) > 1 or not position:  # The direct imports come first, and share a heading.
+            lines.append(styled(f"{len(chain):,} imports:" if chain[1:] else "Directly:", "bold"))
         lines += ("  " + hop_line(hop) + "  [type]" * hop.type_only for hop in chain)
     show(lines + ["There are more chains. Raise --limit to see them."] * has_more)
 

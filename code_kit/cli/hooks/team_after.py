@@ -4,6 +4,7 @@ from code_kit.cli.hooks.after import demanded
 from code_kit.cli.hooks.events import AFTER, START, STOP, Answer, combined
 from code_kit.cli.hooks.memory import Memory
 from code_kit.cli.hooks.team import Seat
+from code_kit.cli.reporters.lists import shortened
 from code_kit.cli.reporters.team import lane_lines
 from code_kit.cli.reporters.terminal import printable_lines
 from code_kit.errors import UserError
@@ -143,10 +144,8 @@ def _prove(seat: Seat, work: _Work, uncommitted: list[str]) -> tuple[dict[str, s
 def _audit_demand(problems: list[str]) -> str:
     if not problems:
         return ""
-    distinct = list(dict.fromkeys(problems))
-    more = [f"... and {len(distinct) - _MAX_PROBLEMS:,} more."] * (len(distinct) > _MAX_PROBLEMS)
     headline = (
         "code-kit found uncommitted changes that this agent may not make. Undo those that are yours. "
         "Leave any that someone else made, and say so."
     )
-    return "\n".join([headline, *distinct[:_MAX_PROBLEMS], *more])
+    return "\n".join([headline, *shortened(list(dict.fromkeys(problems)), _MAX_PROBLEMS, "among those of git status")])

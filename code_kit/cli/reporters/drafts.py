@@ -35,7 +35,9 @@ def draft_lines(draft: Draft) -> Iterator[str]:
         yield "The draft forbids import cycles instead. Draft again when the project has grown."
         return
     layered = total - draft.sizes[None]
-    yield styled(f"{len(draft.order)} layers hold {layered:,} of {counted(total, 'file')}. From the bottom up:", "bold")
+    yield styled(
+        f"{len(draft.order)} layers hold {layered:,} of {counted(total, 'JS or TS file')}. From the bottom up:", "bold"
+    )
     width = max(map(len, draft.order))
     for layer in _lowest_first(draft):
         name, lower = layer["name"], layer["mayImport"]

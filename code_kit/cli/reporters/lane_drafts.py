@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 from code_kit.cli.reporters.terminal import counted, styled
 from code_kit.rules.config import Document
 from code_kit.rules.drafting.agents import AGENTS_PATH
-from code_kit.rules.team.ownership import APPROVALS_PATH, LOG_PATH, STATE_PATH
+from code_kit.rules.team.ownership import APPROVALS_PATH, LANE_PATH, LOG_PATH, STATE_PATH
 from code_kit.rules.violation import listed
 
 
-def lane_lines(document: Document) -> Iterator[str]:
+def drafted_lane_lines(document: Document) -> Iterator[str]:
     lanes = document["lanes"]
     yield styled(f"{counted(len(lanes), 'lane')}, each written only by its own agent:", "bold")
     width = max(map(len, lanes), default=0)
@@ -22,4 +22,5 @@ def agent_lines(paths: Collection[str], *, dry_run: bool) -> Iterator[str]:
     if paths:
         yield f"{'It would write' if dry_run else 'Wrote'} {counted(len(paths), 'agent file')}: {listed(paths, 3)}."
     if paths and not dry_run:
-        yield f"Add {APPROVALS_PATH}/ and {STATE_PATH}/ to .gitignore, and `{LOG_PATH} merge=union` to .gitattributes."
+        yield f"Add {APPROVALS_PATH}/, {STATE_PATH}/ and {LANE_PATH} to .gitignore."
+        yield f"Add `{LOG_PATH} merge=union` to .gitattributes."

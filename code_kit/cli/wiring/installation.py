@@ -13,13 +13,13 @@ from code_kit.index.project import Project
 
 def detect_hosts(project: Project) -> tuple[list[HostFormat], str]:
     """The hosts in use, and a line on how that is known. The project's files win over this machine's programs."""
-    for hosts, place in (
-        ([host for host in FORMATS.values() if host.is_used_in(project)], "in this project"),
-        ([host for host in FORMATS.values() if host.is_on_the_path()], "on the PATH"),
-    ):
-        if hosts:
-            return hosts, f"Found {', '.join(host.title for host in hosts)} {place}. Name others with --host."
-    return [FORMATS["claude"]], "Found no coding agent, so Claude Code is assumed. Name others with --host."
+    used = [host for host in FORMATS.values() if host.is_used_in(project)]
+    hosts = used or [host for host in FORMATS.values() if host.is_on_the_path()]
+    found = f"Found {', '.join(host.title for host in hosts)} {'in this project' if used else 'on the PATH'}."
+    if not hosts:
+        hosts, found = [FORMATS["claude"]], "Found no coding agent, so Claude Code is assumed."
+    others = [name for name, host in FORMATS.items() if host not in hosts]
+    return hosts, found + f" For another agent, pass --host with one of: {', '.join(others)}." * bool(others)
 
 
 def settings_files(project: Project, hosts: Iterable[HostFormat]) -> list[SettingsFile]:

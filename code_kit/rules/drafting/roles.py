@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from code_kit.analyzer.paths import below
+from code_kit.analyzer.paths import basename, below
 from code_kit.rules.drafting.survey import Survey
 
 _MIN_PACKAGES, _MIN_FOLDERS = 2, 3
@@ -16,7 +16,7 @@ def find_roles(survey: Survey, folder: str) -> dict[str, set[str]]:
     owners = defaultdict(list)
     for child in survey.children(folder):
         for inner in survey.children(child):
-            owners[inner.rpartition("/")[2]].append(inner)
+            owners[basename(inner)].append(inner)
     total = survey.size(survey.below[folder])
     sizes = {name: sum(survey.size(survey.below[place]) for place in places) for name, places in owners.items()}
     least = _MIN_PACKAGES if survey.holds_packages(folder) else _MIN_FOLDERS

@@ -1,15 +1,18 @@
 """What other tools that keep files in a project add to its rules."""
 
 import os
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from code_kit.rules.config import Document
+
+if TYPE_CHECKING:
+    from code_kit.index.snapshots.listing import Listing
 
 
 class Adapter(NamedTuple):
     name: str
     marker: str
-    """The file or folder in the root that shows the tool is in use."""
+    """The folder in the root that shows the tool is in use."""
     additions: Document
     """A part of a config. Its lists are appended to the project's."""
     setup: tuple[str, ...]
@@ -17,6 +20,9 @@ class Adapter(NamedTuple):
 
     def is_detected(self, root: str) -> bool:
         return os.path.exists(os.path.join(root, self.marker))
+
+    def is_detected_in(self, snapshot: "Listing") -> bool:
+        return snapshot.is_folder(snapshot.project.from_top(self.marker.rstrip("/")))
 
     def is_switched_off(self, document: Document) -> bool:
         return document.get("adapters", {}).get(self.name) is False

@@ -5,6 +5,7 @@ import os
 import time
 from typing import NamedTuple
 
+from code_kit.analyzer.paths import basename
 from code_kit.index.project import Project
 from code_kit.rules.proposal import read_existing
 from code_kit.rules.team.actors import Actor
@@ -93,7 +94,7 @@ def _approval_at(path: str) -> Approval | str:
 def is_changed_by_install(team: Team, actor: Actor, path: str) -> bool:
     """Whether the path is a manifest or a lockfile, and no other lane's."""
     lane = team.lane_of(path)
-    return path.rpartition("/")[2] in DEPENDENCY_FILES and lane in (None, actor.lane)
+    return basename(path) in DEPENDENCY_FILES and lane in (None, actor.lane)
 
 
 def described(path: str, protection: Protection) -> str:

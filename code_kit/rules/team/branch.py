@@ -38,7 +38,7 @@ def branch_name(project: Project, named: str | None, at: str | None) -> str | No
 
 def team_in(snapshot: Listing, config: Config) -> Team:
     project = snapshot.project
-    detected = (adapter for adapter in ADAPTERS if snapshot.is_folder(project.from_top(adapter.marker.rstrip("/"))))
+    detected = (adapter for adapter in ADAPTERS if adapter.is_detected_in(snapshot))
     return Team(project, config, [adapter for adapter in detected if not adapter.is_switched_off(config.document)])
 
 

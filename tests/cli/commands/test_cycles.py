@@ -12,7 +12,7 @@ def test_the_tangles_are_those_of_the_cycle_rule_and_the_cut_breaks_them(repo, s
     assert members and members == sorted({source for _, source, _ in repo.violations()})
     cut = {(edge["from"], edge["to"]) for tangle in found for edge in tangle["cut"]}
     repo.write(sources_of(files, {edge: edges[edge] for edge in edges if edge not in cut}))
-    assert repo.run("cycles").stdout == "No cycles between files.\n"
+    assert repo.run("cycles").stdout.startswith("No cycles between files. Type-only imports and import() were left out")
 
 
 def test_types_and_dynamic_imports_count_only_when_asked(repo):

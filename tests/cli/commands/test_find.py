@@ -37,7 +37,7 @@ def test_a_name_is_followed_through_barrels_to_each_place_that_declares_it(cart)
 def test_paths_match_by_part_in_any_case_or_by_glob(cart):
     assert cart.json("find", "CART")["files"] == ["docs/Cart.md", "lib/cart.ts"]
     assert cart.json("find", "*.tsx")["files"] == ["lib/Button.tsx"]
-    assert cart.run("find", "lib/", "--limit", 1).stdout.splitlines()[-1].startswith("  and 3 more")
+    assert cart.run("find", "lib/", "--limit", 1).stdout.splitlines()[-1].startswith("  ... and 3 more")
 
 
 def test_a_package_shows_its_importers(cart):

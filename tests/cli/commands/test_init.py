@@ -21,12 +21,16 @@ def settings_files(repo):
 
 def test_from_no_config_to_a_gate_that_holds(shop):
     shown = shop.run("init", cwd="src").stdout
-    assert "3 layers hold 12 of 12 files" in shown and "domain -> db: 1\n    src/domain/d0.ts:1  ../db/b1" in shown
+    assert (
+        "3 layers hold 12 of 12 JS or TS files" in shown
+        and "domain -> db: 1\n    src/domain/d0.ts:1  ../db/b1" in shown
+    )
     assert f"code-kit baseline --config ../{DRAFT}" in shown
     assert '      "mayImport": ["domain", "db"]\n' in shop.read(DRAFT)
     shop.run("baseline", code=2)
     draft = shop.read(DRAFT)
-    assert "excuses 1 violation" in shop.run("init", "--accept").stdout
+    accepted = shop.run("init", "--accept").stdout
+    assert "excuses 1 violation" in accepted and "code-kit install" in accepted
     assert sorted(settings_files(shop)) == ["code-kit.baseline.json", "code-kit.json"] and shop.read(CONFIG) == draft
     shop.run("verify")
     shop.write({"src/db/b0.ts": importing("../ui/u1")}).run("verify", code=1)

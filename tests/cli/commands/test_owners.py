@@ -44,3 +44,9 @@ def test_an_adapter_adds_its_rules_while_it_is_detected_and_not_switched_off(rep
     repo.configure(**TEAM, adapters={"context-graph": False})
     assert state() == "off"
     assert repo.json("unowned")["unowned"] == [".ctx/graph.ctx"]
+
+
+def test_an_adapter_is_detected_in_the_commit_that_is_asked_about(repo):
+    repo.configure(**TEAM).commit().write({".ctx/graph.ctx": ""}).commit()
+    states = [repo.json("adapters", "--at", ref)["adapters"][0]["state"] for ref in ("HEAD~", "HEAD")]
+    assert states == ["not detected", "active"]

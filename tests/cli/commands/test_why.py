@@ -23,7 +23,7 @@ def routes(repo, *arguments, **options):
 
 def test_the_shortest_chain_comes_first_with_each_line(shop):
     assert shop.run("why", "src/ui/page.ts", "src/db/client.ts").stdout.splitlines() == [
-        "1 import:",
+        "Directly:",
         "  src/ui/page.ts:1  ../db/client -> src/db/client.ts  [type]",
         "2 imports:",
         "  src/ui/page.ts:2  ./list -> src/ui/list.ts",
@@ -77,3 +77,8 @@ def test_a_commit_is_read_instead_of_the_tree(shop):
 )
 def test_a_wrong_end_gets_the_way_out(shop, ends, words):
     assert words in shop.run("why", *ends, code=2).stderr
+
+
+def test_direct_imports_share_one_heading(shop):
+    lines = shop.run("why", "ui", "db").stdout.splitlines()
+    assert [line.split()[0] for line in lines] == ["Directly:", "src/ui/list.ts:1", "src/ui/page.ts:1"]

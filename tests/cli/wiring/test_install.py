@@ -51,6 +51,7 @@ def test_hosts_are_found_in_the_project_then_on_the_path(layered, tmp_path):
     assert found(with_codex) == ["codex"]
     layered.write({"GEMINI.md": "", ".cursor/rules/a.mdc": ""})
     assert found(with_codex) == ["gemini", "cursor"]
+    assert "one of: claude, codex, copilot." in layered.run("install", "--dry-run").stdout
 
 
 @pytest.mark.parametrize(
