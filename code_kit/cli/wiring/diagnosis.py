@@ -89,7 +89,7 @@ def _wiring(invocation: Invocation, config: Config, bait: Bait | None) -> Iterat
                 continue
             if file.handlers():
                 is_wired = True
-                yield from _hooks(file, timeouts_for(config), trials, bait)
+                yield from _hooks(file, timeouts_for(config), trials, _described(bait, config))
             elif uses_plugin(file):
                 is_wired = True
                 yield Result(host.name, WARNING, f"{file.name} enables a code-kit plugin, which was not tried.")
@@ -100,7 +100,14 @@ def _wiring(invocation: Invocation, config: Config, bait: Bait | None) -> Iterat
         yield Result("hooks", PROBLEM, "No coding agent's settings call code-kit. Run: code-kit install")
 
 
-def _hooks(file: SettingsFile, timeouts: Timeouts, trials: Trials, bait: Bait | None) -> Iterator[Result]:
+def _described(bait: Bait | None, config: Config) -> str:
+    if not bait:
+        return "a write in a sample project"
+    # A team's rules come first, so the refusal may not be for the import.
+    return f"a write to {bait.path}" if "lead" in config.document else f"{bait.path} importing {bait.specifier}"
+
+
+def _hooks(file: SettingsFile, timeouts: Timeouts, trials: Trials, write: str) -> Iterator[Result]:
     """Runs only the lines that this code-kit writes: a settings file may come from anyone."""
     host = file.host
     failures: dict[str, list[str]] = {}
@@ -118,7 +125,6 @@ def _hooks(file: SettingsFile, timeouts: Timeouts, trials: Trials, bait: Bait | 
     for failure, events in failures.items():
         yield Result(host.name, PROBLEM, f"{file.name}, {', '.join(events)}: {failure}")
     if len(passed) == len(host.events):
-        write = f"{bait.path} importing {bait.specifier}" if bait else "a write in a sample project"
         yield Result(host.name, OK, f"{file.name}: all {len(passed)} hooks answer, and {write} is refused.")
     elif passed:
         yield Result(host.name, OK, f"{file.name}, {', '.join(passed)}: answered as due.")

@@ -92,3 +92,8 @@ def test_a_refusal_is_made_up_from_whichever_rule_blocks(layered, rules, specifi
     snapshot = working_tree(locate(layered.write({"package.json": {}}).root))
     bait = make_up_bait(snapshot, Config(rules))
     assert (bait and bait.specifier) == specifier
+
+
+def test_a_refusal_that_may_be_for_ownership_is_not_credited_to_the_import(layered, tmp_path):
+    layered.configure(layers=LAYERS, lead={"paths": ["docs/**"]}).run("install")
+    assert "and a write to src/" in said(layered, "ok", env=only_on_path(tmp_path / "bin"))
