@@ -8,7 +8,6 @@ from code_kit.analyzer.globs import Globs
 from code_kit.analyzer.resolution.builtins import spellings
 from code_kit.index.graph import Import
 from code_kit.rules.config import Config, Document, globs_of
-from code_kit.rules.violation import Violation
 
 
 class IdleException(NamedTuple):
@@ -33,12 +32,20 @@ class Exceptions:
         }
         self._used: set[int] = set()
 
-    def excuse(self, violation: Violation) -> bool:
-        entry = violation.entry
-        return self._excuse(entry.rule, entry.source, entry.target, entry.package, violation.specifier)
-
-    def excuse_import(self, rule: str, found: Import) -> bool:
-        return self._excuse(rule, found.source, found.target, found.package, found.specifier)
+    def excuse(self, rule: str, found: Import) -> bool:
+        excused = False
+        for position, (item, sources, targets, packages) in self._in_force.items():
+            if item.get("rule", rule) == rule and sources(found.source):
+                # A package may be named under `to` as well.
+                names = spellings(found.package) | {found.specifier} if found.package else ()
+                if (
+                    not (targets or packages)
+                    or (found.target and targets(found.target))
+                    or any(targets(name) or packages(name) for name in names)
+                ):
+                    self._used.add(position)
+                    excused = True
+        return excused
 
     def idle(self) -> list[IdleException]:
         """Those that have expired, or excused nothing so far."""
@@ -49,18 +56,3 @@ class Exceptions:
             for position, item in enumerate(self._all)
             if position not in self._used
         ]
-
-    def _excuse(self, rule: str, source: str, target: str | None, package: str | None, specifier: str) -> bool:
-        excused = False
-        for position, (item, sources, targets, packages) in self._in_force.items():
-            if item.get("rule", rule) == rule and sources(source):
-                # A package may be named under `to` as well.
-                names = spellings(package) | {specifier} if package else ()
-                if (
-                    not (targets or packages)
-                    or (target and targets(target))
-                    or any(targets(name) or packages(name) for name in names)
-                ):
-                    self._used.add(position)
-                    excused = True
-        return excused

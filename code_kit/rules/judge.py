@@ -44,5 +44,5 @@ def _judge(
         return (only is None or source in wanted) and not (config.ignore and config.ignore(source))
 
     direct = (kind.violations(graph, config) for kind in (layers, packages, barrels, modules, undeclared))
-    found = [violation for violation in filter(counts, chain(*direct)) if not exceptions.excuse(violation)]
+    found = [item for item in filter(counts, chain(*direct)) if not exceptions.excuse(item.entry.rule, item.found)]
     return merged(chain(found, filter(counts, chain(reach.violations(graph, config, exceptions), in_cycles))))

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import product
 
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.rules.config import Config
@@ -22,29 +23,29 @@ def pair(
     pairs = {open_entries.pop(identity): spare.pop(identity) for identity in spare.keys() & open_entries.keys()}
     if not spare or not open_entries:
         return pairs
-    # No entry follows a file into another layer, which rules most out before any file is looked for.
-    wanted = {_kind(entry, config) for entry in open_entries.values()}
-    left = sorted(entry for entry in spare.values() if _kind(entry, config) in wanted)
     candidates = defaultdict(list)
     for entry in sorted(open_entries.values()):
-        candidates[entry.source, _kind(entry, config)].append(entry)
+        for kind in _earlier_kinds(entry, config):
+            candidates[entry.source, kind].append(entry)
+    # No entry follows a file into another layer, which rules most out before any file is looked for.
+    wanted = {kind for _, kind in candidates}
+    left = sorted(entry for entry in spare.values() if _kind(entry, config) in wanted)
 
     def exists(path: str) -> bool:
         return not path or snapshot.is_file(snapshot.project.from_top(path))
 
     def take(entry: Entry, renames: dict[str, str]) -> bool:
         source, target = (renames.get(path, path) for path in (entry.source, entry.target))
-        others = candidates[source, _kind(entry, config)]
+        others = (other for other in candidates[source, _kind(entry, config)] if other not in pairs)
         for other in sorted(others, key=lambda other: other.target != target):
             if other.target == target or _stands_for(target, other.target, exists):
-                others.remove(other)
                 pairs[other] = entry
                 return True
         return False
 
     left = [entry for entry in left if not take(entry, {})]
     places = [
-        path for others in candidates.values() for other in others for path in (other.source, other.target) if path
+        path for entry in open_entries.values() if entry not in pairs for path in (entry.source, entry.target) if path
     ]
     if places and (gone := {path for entry in left for path in (entry.source, entry.target) if not exists(path)}):
         from code_kit.index.renames import follow_renames
@@ -75,6 +76,12 @@ def entries_of(violations: Iterable[Violation]) -> list[Entry]:
 def _kind(entry: Entry, config: Config) -> tuple[str | None, ...]:
     layers = config.layer_of(entry.source), entry.target and config.layer_of(entry.target)
     return entry.rule, entry.package, entry.layer, *layers
+
+
+def _earlier_kinds(entry: Entry, config: Config) -> set[tuple[str | None, ...]]:
+    """An old path may be in no layer by now: when a layer's folder is renamed, its `paths` change with it."""
+    *rest, source_layer, target_layer = _kind(entry, config)
+    return {(*rest, *layers) for layers in product((source_layer, None), (target_layer, None))}
 
 
 def _stands_for(one: str, other: str, exists: Callable[[str], bool]) -> bool:

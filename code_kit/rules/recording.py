@@ -9,6 +9,7 @@ from code_kit.rules.config import Config
 from code_kit.rules.judge import judge_tree
 from code_kit.rules.matching import beyond, entries_of
 from code_kit.rules.report import Report, report_on
+from code_kit.rules.verify import at_old_root
 
 
 def rewrite_baseline(
@@ -25,7 +26,7 @@ def rewrite_baseline(
     report = report_on(index.graph(tree, config.settings), config, baseline or NO_BASELINE)
     new = [violation for violation in report.violations if not violation.baselined]
     if adopt:
-        base_tree = commit_tree(project, merge_base(project, base) or "HEAD")
+        base_tree = at_old_root(commit_tree(project, merge_base(project, base) or "HEAD"), tree)
         new = beyond(entries_of(judge_tree(index.graph(base_tree, config.settings), config)), new, tree, config)
     refused = set(entries_of(new)) if adopt or baseline else set()
     violations = [violation._replace(baselined=violation.entry not in refused) for violation in report.violations]

@@ -1,5 +1,6 @@
 """The state of a whole tree: its violations, which of them the baseline excuses, and what was not judged."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,12 +9,15 @@ from code_kit.analyzer.paths import parent, upwards
 from code_kit.index.graph import Import
 from code_kit.index.indexed import IndexedGraph
 from code_kit.index.snapshots.listing import Listing
+from code_kit.index.traversal import walk
 from code_kit.rules.baseline import Baseline
 from code_kit.rules.config import Config
 from code_kit.rules.exceptions import Exceptions, IdleException
 from code_kit.rules.judge import judge_tree
 from code_kit.rules.matching import entries_of, excuses, pair
 from code_kit.rules.violation import Entry, Violation
+
+_INTO_BARRELS = "state = 'file' AND target_layer IS NULL AND (passes_on OR source_layer IS NOT NULL)"
 
 
 class Note(NamedTuple):
@@ -67,8 +71,9 @@ def report_on(graph: IndexedGraph, config: Config, baseline: Baseline) -> Report
     ]
     in_use = {entry.identity for entry in recorded.values()}
     unused = {entry for entry in entries if entry.identity not in in_use}
-    unchecked = _unchecked(graph, config)
-    undecided = {entry for entry in unused if any(_may_hide(note, entry) for note in unchecked.problems)}
+    problems = problems_in(graph)
+    undecided = _undecided(graph, unused, problems)
+    unchecked = _unchecked(graph, config, problems)
     return Report(violations, recorded, sorted(unused - undecided), sorted(undecided), exceptions.idle(), unchecked)
 
 
@@ -80,6 +85,26 @@ def problems_in(graph: IndexedGraph, only: Collection[str] | None = None) -> lis
     return settings + [Note(*row) for row in rows if only is None or row[0] in wanted]
 
 
+def in_scope(graph: IndexedGraph, config: Config, problems: list[Note]) -> list[Note]:
+    """The problems of the settings, of covered files, and of unread files that a forbidden chain could run through."""
+    reached: Collection[str] = ()
+    if config.has_reach_rules and any(note.is_unread for note in problems):
+        starts = [
+            path
+            for path, layer in graph.db.execute("SELECT source, layer FROM files WHERE layer IS NOT NULL")
+            if config.layers[layer].must_not_reach and not config.ignore(path)
+        ]
+        loads = "source = ? AND runtime AND state = 'file'"
+        reached = walk(starts, lambda path: ((found.target or "", found) for found in graph.imports(loads, [path])))
+    return [
+        note
+        for note in problems
+        if note.kind == "settings"
+        or config.covers(note.path)
+        or (note.is_unread and note.path in reached and not config.ignore(note.path))
+    ]
+
+
 def empty_globs(snapshot: Listing, config: Config) -> list[str]:
     """The globs of rules that match no file, and so judge nothing."""
     rules = [*config.layers.values(), *config.modules, *filter(None, (config.cycles, config.undeclared))]
@@ -87,16 +112,28 @@ def empty_globs(snapshot: Listing, config: Config) -> list[str]:
     return [glob for glob, pattern in globs.items() if not snapshot.matches_any(Globs([pattern]))]
 
 
-def _may_hide(note: Note, entry: Entry) -> bool:
-    if note.kind == "settings":
-        folder = parent(note.path)
-        return note.path.startswith("../") or folder in upwards(entry.source) or folder in upwards(entry.target)
-    return note.kind != "computed" and note.path == entry.source
+def _undecided(graph: IndexedGraph, unused: set[Entry], problems: list[Note]) -> set[Entry]:
+    """The entries that a broken file may hide: the importer, a barrel behind it, or settings above either end."""
+    if not unused:
+        return set()
+    folders = {"" if note.path.startswith("../") else parent(note.path) for note in problems if note.kind == "settings"}
+    broken = {note.path for note in problems if note.kind not in ("settings", "computed")}
+    importers = defaultdict(list)
+    for found in graph.imports(_INTO_BARRELS) if broken else ():
+        importers[found.target].append((found.source, found))
+    hidden = walk(broken, importers.__getitem__)
+    undecided = {
+        entry
+        for entry in unused
+        if entry.source in hidden or not folders.isdisjoint([*upwards(entry.source), *upwards(entry.target)])
+    }
+    # One hidden import takes the others of its cycle or chain with it.
+    transitive = {entry.rule for entry in undecided} & {"cycle", "reach"}
+    return undecided | {entry for entry in unused if entry.rule in transitive}
 
 
-def _unchecked(graph: IndexedGraph, config: Config) -> Unchecked:
+def _unchecked(graph: IndexedGraph, config: Config, problems: list[Note]) -> Unchecked:
     unresolved = [found for found in graph.imports("state = 'unresolved'") if config.covers(found.source)]
-    problems = [note for note in problems_in(graph) if note.kind == "settings" or config.covers(note.path)]
     files, in_layers = graph.db.execute("SELECT count(*), count(layer) FROM files").fetchone()
     project = graph.project
     nested = sorted(
@@ -104,7 +141,7 @@ def _unchecked(graph: IndexedGraph, config: Config) -> Unchecked:
     )
     return Unchecked(
         unresolved,
-        problems,
+        in_scope(graph, config, problems),
         files,
         files - in_layers if config.layers else 0,
         empty_globs(graph.snapshot, config),

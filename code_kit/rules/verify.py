@@ -1,7 +1,10 @@
 """The gate for CI: judges a whole tree, and holds its baseline and its config to those of the merge base."""
 
+import copy
+import os
 from typing import NamedTuple
 
+from code_kit.analyzer.languages import SOURCES
 from code_kit.analyzer.paths import upwards
 from code_kit.errors import UserError
 from code_kit.index.indexed import IndexedGraph
@@ -48,7 +51,7 @@ def verify(
     ]
     if not base:
         return Verdict(report, [], failures, [])
-    notices = []
+    base, notices = at_old_root(base, tree), []
     try:
         base_config = config_in(base) or NO_RULES
     except ConfigError:
@@ -70,7 +73,8 @@ def verify(
         for violation in report.violations
     ]
     if entries:
-        failures += _growth(entries, _entries_in(index.graph(base, config.settings)) + by_todays_rules, tree, config)
+        allowed = _entries_in(index.graph(base, config.settings)) + by_todays_rules
+        failures += map(_grown, _growth(entries, allowed, report, tree, config))
     loosened = []
     if is_changed and not allow_loosening:
         refused = [
@@ -93,6 +97,21 @@ def governed_at(base: Listing, folder: str) -> Project:
         if inner and base.is_file(project.from_top(f"{inner}/{CONFIG_PATH}")):
             return project._replace(root=project.absolute(inner), prefix=f"{project.prefix}{inner}/")
     return project
+
+
+def at_old_root(base: Listing, tree: Listing) -> Listing:
+    """The base as seen from where the project was, if the branch moved it: its config and most of its sources."""
+    project = tree.project
+    if base.is_file(project.from_top(CONFIG_PATH)):
+        return base
+    for path in base.json_files(f"**/{CONFIG_PATH}"):
+        prefix = path.removesuffix(CONFIG_PATH)
+        sources = [source.removeprefix(prefix) for source in base.below(prefix) if source.endswith(SOURCES)]
+        if not tree.is_file(path) and 2 * sum(map(tree.is_file, map(project.from_top, sources))) > len(sources):
+            moved = copy.copy(base)
+            moved.project = project._replace(root=os.path.normpath(os.path.join(project.top, prefix)), prefix=prefix)
+            return moved
+    return base
 
 
 def config_in(snapshot: Snapshot) -> Config | None:
@@ -119,17 +138,21 @@ def _entries_in(base: IndexedGraph) -> list[Entry]:
         return []
 
 
-def _growth(entries: list[Entry], allowed: list[Entry], tree: Listing, config: Config) -> list[Note]:
-    pairs = pair(allowed, entries, tree, config)
-    by_identity = {entry.identity: known for entry, known in pairs.items()}
-    return [
-        Note(
-            BASELINE_PATH,
-            0,
-            "baseline",
-            f"has grown: the merge base has no {'' if entry.type_only else 'runtime '}{entry.rule} violation "
-            f"from {entry.source} to {entry.target or entry.package}. Remove the entry and fix the import.",
-        )
-        for entry in entries
-        if not excuses(by_identity.get(entry.identity), entry)
-    ]
+def _growth(entries: list[Entry], allowed: list[Entry], report: Report, tree: Listing, config: Config) -> list[Entry]:
+    """The entries that are not allowed, under their own paths or under those that their files have moved on to."""
+
+    def unexcused(listed: dict[Entry, Entry]) -> list[Entry]:
+        known = {entry.identity: old for entry, old in pair(allowed, listed.values(), tree, config).items()}
+        return [entry for entry, spelled in listed.items() if not excuses(known.get(spelled.identity), entry)]
+
+    today = {entry: found for found, entry in report.recorded.items()}
+    grown = unexcused({entry: entry for entry in entries})
+    return unexcused({entry: today.get(entry, entry) for entry in grown})
+
+
+def _grown(entry: Entry) -> Note:
+    message = (
+        f"has grown: the merge base has no {'' if entry.type_only else 'runtime '}{entry.rule} violation "
+        f"from {entry.source} to {entry.target or entry.package}. Remove the entry and fix the import."
+    )
+    return Note(BASELINE_PATH, 0, "baseline", message)

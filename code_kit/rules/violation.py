@@ -28,8 +28,8 @@ class Entry(NamedTuple):
 
 class Violation(NamedTuple):
     entry: Entry
-    line: int
-    specifier: str
+    found: Import
+    """Through a barrel, it has the target that the barrel passes on."""
     mode: str
     message: str
     """Reads on from the file's name: `imports ../db (db), but ...`."""
@@ -42,6 +42,14 @@ class Violation(NamedTuple):
     baselined: bool = False
 
     @property
+    def line(self) -> int:
+        return self.found.line
+
+    @property
+    def specifier(self) -> str:
+        return self.found.specifier
+
+    @property
     def blocks(self) -> bool:
         return self.mode == "block" and not self.baselined
 
@@ -51,7 +59,7 @@ def violation_of(
 ) -> Violation:
     target, package = ("", found.package) if by_package else (found.target, "")
     entry = Entry(kind, found.source, target or "", package or "", "", bool(found.type_only))
-    return Violation(entry, found.line, found.specifier, rule.mode, message, rule.why, advice)
+    return Violation(entry, found, rule.mode, message, rule.why, advice)
 
 
 def merged(violations: Iterable[Violation]) -> list[Violation]:

@@ -159,3 +159,59 @@ def test_exceptions_hold_through_their_date_and_are_reported_when_idle(layered):
     report = layered.json("baseline")
     assert [found["from"] for found in report["violations"]] == ["src/ui/page.ts"]
     assert [idle["reason"] for idle in report["idleExceptions"]] == ["expired on 2020-01-01", "matches no violation"]
+
+
+@pytest.mark.parametrize("commits", [False, True])
+def test_entries_follow_a_folder_of_small_files_with_the_same_name(layered, commits):
+    def folder(name, up):
+        return {f"src/ui/{name}/{n}/index.ts": f"import '{up}/db/table{n}';\n" for n in range(12)}
+
+    old = folder("old", "../../..")
+    layered.write(old).run("baseline", "--write")
+    layered.commit().write(dict.fromkeys(old) | folder("far/away", "../../../.."))
+    if commits:
+        layered.commit()
+    assert layered.violations() == []
+
+
+def test_entries_follow_a_layer_to_its_new_folder(recorded):
+    recorded.git("switch", "-qc", "feature")
+    recorded.git("mv", "src/domain", "src/core")
+    recorded.configure(layers=[LAYERS[0] | {"paths": ["src/core"]}, *LAYERS[1:]]).run("verify")
+    recorded.commit().run("baseline", "--write")
+    assert entries(recorded) == [("src/core/order.ts", "src/db/client.ts", False)]
+    recorded.run("verify")
+
+
+@pytest.mark.parametrize(
+    ("rules", "last"),
+    [
+        ({"cycles": {}}, "import './src/ui/a';"),
+        ({"layers": [*LAYERS[:2], LAYERS[2] | {"mustNotReach": {"layers": ["db"]}}]}, "import './src/db/client';"),
+        ({"layers": LAYERS}, "export * from './src/db/client';"),
+    ],
+)
+def test_entries_that_run_through_a_broken_file_are_kept(layered, rules, last):
+    layered.configure(**rules).write({"src/ui/a.ts": "import '../../b';", "b.ts": "export * from './c';", "c.ts": last})
+    layered.run("baseline", "--write")
+    before = entries(layered)
+    layered.write({"c.ts": last.encode("utf-16")}).run("baseline", "--write")
+    assert entries(layered) == before != []
+
+
+def test_adopt_does_not_recommend_itself(recorded):
+    output = recorded.write({"src/ui/page.ts": BAD}).run("baseline", "--write", "--adopt", code=1).stdout
+    assert "add --adopt" not in output
+
+
+@pytest.mark.parametrize("target", [{"to": "packages/b"}, {"package": "b"}])
+def test_an_exception_may_name_a_workspace_package_or_its_files(repo, target):
+    layers = [{"name": name, "paths": [f"packages/{name}"], "mayImport": [], "denyPackages": ["b"]} for name in "ab"]
+    files = {
+        "package.json": {"workspaces": ["packages/*"]},
+        "packages/a/index.ts": "import 'b';",
+        "packages/b/package.json": {"name": "b"},
+        "packages/b/index.ts": "",
+    }
+    assert len(repo.configure(layers=layers).write(files).violations()) == 2
+    assert repo.configure(layers=layers, exceptions=[{"from": "packages/a", **target}]).violations() == []

@@ -160,3 +160,27 @@ def test_a_file_name_is_never_a_workflow_command(branch, output):
     lines = branch.run("verify", "--format", output, code=1).stdout.splitlines()
     commands = [line.partition("line=")[0] for line in lines if line.lstrip().startswith("::")]
     assert commands == ["::error file=src/domain/a%2Cb%3A%25%0A%3A%3Awarning%3A%3Ax.ts,"] * (output == "github")
+
+
+@pytest.mark.parametrize("then", [("mv", "src/ui/second.ts", "src/ui/third.ts"), ("rm", "src/ui/second.ts")])
+def test_a_rewritten_entry_is_no_growth_when_its_file_moves_again_or_goes(branch, then):
+    branch.git("mv", "src/ui/old.ts", "src/ui/second.ts")
+    branch.run("baseline", "--write")
+    branch.commit().git(*then)
+    branch.run("verify")
+    branch.commit().run("verify")
+
+
+def test_a_file_that_cannot_be_read_fails_if_a_chain_could_run_through_it(layered):
+    layered.configure(layers=[*LAYERS[:2], LAYERS[2] | {"mustNotReach": {"layers": ["db"]}}])
+    layered.write({"a.ts": "import './b';", "b.ts": "import './src/db/client';".encode("utf-16")}).run("verify")
+    assert failures(layered.write({"src/ui/page.ts": "import '../../a';"})) == ["unreadable"]
+
+
+def test_a_project_that_moves_is_compared_with_its_old_place(branch):
+    (branch.root / "app").mkdir()
+    branch.git("mv", "src", ".claude", "app")
+    branch.commit().run("verify", cwd="app")
+    loose = {"version": 1, "layers": [DOMAIN | {"mayImport": ["db"]}, *OTHERS]}
+    branch.write({f"app/{CONFIG}": loose, f"app/{ORDER}": BAD})
+    assert "Land the rule change first" in branch.run("verify", cwd="app", code=1).stdout

@@ -9,6 +9,9 @@ from code_kit.index.project import BASELINE_PATH
 from code_kit.rules.baseline import NO_BASELINE, load_baseline
 from code_kit.rules.report import report_on
 
+_ONLY_SHRINKS = "The baseline only shrinks, so nothing new was recorded. After tightening a rule, add --adopt."
+_NOT_ADOPTED = "The merge base does not have the new violations, so they were not recorded. Fix these imports."
+
 
 @click.command("baseline")
 @click.option("--write", is_flag=True, help="Record the violations. After the first time, only drop the fixed ones.")
@@ -45,7 +48,7 @@ def command(invocation: Invocation, write: bool, adopt: bool, base: str | None) 
         )
     is_refused = write and any(violation.blocks for violation in report.violations)
     if is_refused:
-        outcome.append("The baseline only shrinks, so nothing new was recorded. After tightening a rule, add --adopt.")
+        outcome.append(_NOT_ADOPTED if adopt else _ONLY_SHRINKS)
     tell_problems(report.unchecked.problems)
     if invocation.as_json:
         show_json(report_json(report))

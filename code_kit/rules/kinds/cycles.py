@@ -49,7 +49,7 @@ def violations(graph: Graph, config: Config, exceptions: Exceptions, only: list[
     wanted = set(only or ())
     inside = _imports_inside(graph, [files for files in groups if only is None or not wanted.isdisjoint(files)])
     # An excused import is taken out, so the imports that formed a cycle only with it are excused too.
-    remaining = [found for found in inside if not exceptions.excuse_import("cycle", found)]
+    remaining = [found for found in inside if not exceptions.excuse("cycle", found)]
     if len(remaining) < len(inside):
         groups = tangles((found.source, found.target or "") for found in remaining)
     covered = (files for files in groups if any(rule.covers(path) and not config.ignore(path) for path in files))
