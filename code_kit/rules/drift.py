@@ -11,7 +11,7 @@ from code_kit.rules.baseline import usable_entries
 from code_kit.rules.config import Config
 from code_kit.rules.judge import judge_tree
 from code_kit.rules.matching import beyond, entries_of
-from code_kit.rules.report import Note, problems_in
+from code_kit.rules.report import Note, in_scope, problems_in
 from code_kit.rules.violation import Entry, Violation
 
 
@@ -21,32 +21,44 @@ class Start(NamedTuple):
     commit: str | None
     rules: str
     """Tells whether the config has changed since."""
-    entries: list[Entry]
+    entries: list[Entry] | None
+    """None stands for those of the commit."""
+
+
+class Drift(NamedTuple):
+    gained: list[Violation]
+    """Neither baselined nor there at the start."""
+    excused: list[Violation]
+    """Baselined, but known not to have been there at the start."""
+    unread: list[Note]
 
 
 def take_start(project: Project, config: Config) -> Start:
     tree = working_tree(project)
     found = use_index(project, lambda index: judge_tree(index.graph(tree, config.settings), config))
-    return Start(project.git_dir and git.find_commit(project.top, "HEAD"), signature(config), entries_of(found))
+    return start_at_head(project, config)._replace(entries=entries_of(found))
 
 
-def gained_since(start: Start | None, project: Project, config: Config) -> tuple[list[Violation], list[Note]]:
-    """The violations that are neither baselined nor there at the start, or at HEAD if that was not recorded.
+def start_at_head(project: Project, config: Config) -> Start:
+    """Stands in for a start that was not recorded."""
+    return Start(project.git_dir and git.find_commit(project.top, "HEAD"), signature(config), None)
 
-    Also the files that a rule covers and that could not be read.
-    """
+
+def drift_since(start: Start, project: Project, config: Config) -> Drift:
     tree = working_tree(project)
+    # A rule that was tightened since the start also finds old imports, which are not the agent's.
+    knows_start = start.entries is not None and start.rules == signature(config)
 
-    def judge(index: Index) -> tuple[list[Violation], list[Note]]:
+    def judge(index: Index) -> Drift:
         graph = index.graph(tree, config.settings)
-        gained = beyond(start.entries if start else [], judge_tree(graph, config), tree, config)
-        if gained:
-            gained = beyond(usable_entries(graph), gained, tree, config)
-        # A rule that was tightened since the start also finds old imports, which are not the agent's.
-        if gained and (not start or start.rules != signature(config)):
-            earlier = index.graph(head_tree(project, start and start.commit), config.settings)
+        new = beyond(start.entries or [], judge_tree(graph, config), tree, config)
+        gained = new and beyond(usable_entries(graph), new, tree, config)
+        if gained and not knows_start:
+            earlier = index.graph(head_tree(project, start.commit), config.settings)
             gained = beyond(entries_of(judge_tree(earlier, config)), gained, tree, config)
-        return gained, [note for note in problems_in(graph) if note.is_unread and config.covers(note.path)]
+        outside_baseline = set(entries_of(gained))
+        excused = [violation for violation in new if knows_start and violation.entry not in outside_baseline]
+        return Drift(gained, excused, [note for note in in_scope(graph, config, problems_in(graph)) if note.is_unread])
 
     return use_index(project, judge)
 

@@ -51,6 +51,8 @@ def precheck(project: Project, config: Config, changes: dict[str, Change]) -> Pr
             return Precheck(_in_whole_tree(project, config, proposed, paths), notices)
         notices.append(_DEFERRED)
     if added:
+        # A chain is seen only as far as files are loaded, so both sides need the same ones.
+        before.load(after.column("SELECT source FROM files"))
         on_disk = entries_of(judge_files(before, config, paths))
         added = beyond(on_disk, added, after.snapshot, config, before.snapshot)
     return Precheck(_unless_restored(after, config, added), notices)

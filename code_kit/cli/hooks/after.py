@@ -3,15 +3,15 @@
 import os
 from typing import NamedTuple
 
-from code_kit.cli.hooks.events import Answer, Event, combined
+from code_kit.cli.hooks.events import AFTER, Answer, Event, combined
 from code_kit.cli.hooks.memory import MAX_REPORTS, Memory
 from code_kit.cli.hooks.messages import about
 from code_kit.cli.reporters.rules import rule_lines
 from code_kit.cli.reporters.terminal import printable
-from code_kit.index.project import CONFIG_PATH, Project, locate
+from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project, locate
 from code_kit.rules.config import ConfigError, load_config
-from code_kit.rules.drift import gained_since, signature, take_start
-from code_kit.rules.violation import Violation
+from code_kit.rules.drift import drift_since, signature, start_at_head, take_start
+from code_kit.rules.violation import Violation, listed
 
 
 class _Inspection(NamedTuple):
@@ -41,7 +41,7 @@ def at_start(event: Event) -> Answer:
         return Answer()
     memory = Memory(project, event)
     # A resumed or compacted session starts again under the same id, with its own work in the tree.
-    if not memory.start() or not event.session:
+    if not memory.own("start") or not event.session:
         memory.record_start(take_start(project, config))
     headline = "code-kit checks each write in this project against these import rules:"
     return Answer(context="\n".join(map(printable, [headline, *(f"- {line}" for line in rule_lines(config))])))
@@ -50,33 +50,31 @@ def at_start(event: Event) -> Answer:
 def after_tool(event: Event, *, was_warned: bool) -> Answer:
     """Tells of each new problem once. `was_warned` if the agent heard of this tool's warnings before it ran."""
     folders = [os.path.dirname(edit.path) for edit in event.edits]
-    folders += [event.cwd, *(command.cwd for command in event.commands)] if event.script else []
+    folders += (
+        [event.cwd, _project_of(event).root, *(command.cwd for command in event.commands)] if event.script else []
+    )
     answers = []
     for project in dict.fromkeys(map(locate, dict.fromkeys(folders))):
         memory = Memory(project, event)
-        if inspection := _inspect(project, memory):
+        if inspection := _inspect(project, event):
             news = inspection.only(memory.not_yet_told(inspection.keys(with_warnings=True)))
-            warnings = (
-                "" if was_warned else about("code-kit warns of these new imports:", news.violations, blocking=False)
-            )
-            answers.append(
-                Answer(
-                    news.demand("code-kit found new violations in the working tree. Fix them next:"), context=warnings
-                )
-            )
+            warned_of = {project.relative(edit.path) for edit in event.edits if was_warned}
+            warnings = [found for found in news.violations if found.entry.source not in warned_of]
+            demand = news.demand("code-kit found new violations in the working tree. Fix them next:")
+            context = about("code-kit warns of these new imports:", warnings, blocking=False)
+            answers.append(Answer(demand, context=context))
     return combined(answers)
 
 
 def at_stop(event: Event) -> Answer:
-    here = locate(event.cwd)
+    here = _project_of(event)
     answers = []
-    for project in dict.fromkeys([here, *Memory(here, event).projects_written_to()]):
-        memory = Memory(project, event)
-        if inspection := _inspect(project, memory):
+    for project in dict.fromkeys([locate(event.cwd), here, *Memory(here, event).projects_written_to()]):
+        if inspection := _inspect(project, event):
             place = "" if project == here else f" in {project.root}"
             demand = inspection.demand(f"code-kit found violations{place} that must be fixed before finishing:")
             answers.append(Answer(notice="\n".join(inspection.notices)))
-            answers.append(demanded(memory, inspection.keys(with_warnings=False), demand))
+            answers.append(demanded(Memory(project, event), inspection.keys(with_warnings=False), demand))
     return combined(answers)
 
 
@@ -88,8 +86,15 @@ def demanded(memory: Memory, problems: list[str], demand: str) -> Answer:
     return Answer(notice=demand and f"{letting_go}\n{demand}")
 
 
-def _inspect(project: Project, memory: Memory) -> _Inspection | None:
+def _project_of(event: Event) -> Project:
+    """The project that the agent's shell is in. If that has wandered out of every project, the session's."""
+    project = locate(event.cwd)
+    return project if os.path.lexists(project.absolute(CONFIG_PATH)) else locate(event.home)
+
+
+def _inspect(project: Project, event: Event) -> _Inspection | None:
     """None outside a configured project."""
+    memory = Memory(project, event)
     start = memory.start()
     try:
         config = load_config(project)
@@ -100,9 +105,17 @@ def _inspect(project: Project, memory: Memory) -> _Inspection | None:
         notices.append(f"code-kit: {CONFIG_PATH} was {'changed' if config else 'deleted'} during this session.")
     if not config:
         return _Inspection([], {}, notices) if notices else None
-    violations, unread = gained_since(start, project, config) if config.has_import_rules else ([], [])
-    notices += (printable(f"code-kit: {note.path} was not checked: {note.message}.") for note in unread)
-    return _Inspection(violations, {}, notices)
+    if not config.has_import_rules:
+        return _Inspection([], {}, notices)
+    if not start:
+        start = start_at_head(project, config)
+        if event.session and event.kind == AFTER:  # Kept, or committing would hide what the agent is told of now.
+            memory.record_start(start)
+    drift = drift_since(start, project, config)
+    notices += (f"code-kit: {note.path} was not checked: {note.message}." for note in drift.unread)
+    if files := dict.fromkeys(found.entry.source for found in drift.excused):
+        notices.append(f"code-kit: {BASELINE_PATH} excuses violations that are new in this session: {listed(files)}.")
+    return _Inspection(drift.gained, {}, list(map(printable, notices)))
 
 
 def _key(violation: Violation) -> str:

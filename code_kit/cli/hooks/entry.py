@@ -41,10 +41,14 @@ class Exchange:
         if answer.question and not self.host.can_ask:
             handover = "Only the person can agree to that: show them the change, for them to make."
             answer = answer._replace(refusal=answer.refusal or f"{answer.question}\n{handover}", question="")
-        if reply := self.host.reply(self.event, Answer(*map(_within_limit, answer))):
-            print(json.dumps(reply), flush=True)
-        if answer.notice and "systemMessage" not in reply:
-            print(_within_limit(answer.notice), file=sys.stderr, flush=True)
+        reply = self.host.reply(self.event, Answer(*map(_within_limit, answer)))
+        try:
+            if reply:
+                print(json.dumps(reply), flush=True)
+            if answer.notice and "systemMessage" not in reply:
+                print(_within_limit(answer.notice), file=sys.stderr, flush=True)
+        except OSError:  # The host has stopped listening.
+            pass
 
     def allow_time(self, seconds: float) -> None:
         self.extra_seconds += seconds
@@ -71,10 +75,7 @@ def run_hook(arguments: list[str]) -> int:
         answer = _answer(exchange)
     except Exception as error:
         answer = _failed(error)
-    try:  # noqa: SIM105
-        exchange.send(answer)
-    except OSError:  # The host has stopped listening.
-        pass
+    exchange.send(answer)
     return 0
 
 

@@ -15,6 +15,7 @@ from code_kit.rules.violation import Entry
 
 MAX_REPORTS = 3
 _KEPT_SECONDS = 30 * 24 * 3600
+_MAIN_AGENT = short_name(ascii(""))
 
 
 class Memory:
@@ -30,11 +31,12 @@ class Memory:
         self._root = short_name(project.root) + topic
 
     def start(self) -> Start | None:
-        saved = self._read(f"start-{self._root}")
-        return Start(saved[0], saved[1], [Entry(*entry) for entry in saved[2]]) if saved else None
+        """A subagent's own start if that was recorded, else the session's."""
+        saved = self.own("start") or self._read(f"start-{self._root}-{_MAIN_AGENT}")
+        return Start(saved[0], saved[1], saved[2] and [Entry(*entry) for entry in saved[2]]) if saved else None
 
     def record_start(self, start: Start) -> None:
-        self._write(f"start-{self._root}", start)
+        self.keep("start", start)
         self._forget_old_sessions()
 
     def not_yet_told(self, problems: Iterable[str]) -> set[str]:
@@ -51,11 +53,17 @@ class Memory:
         return [locate(saved[0]) for saved in map(self._read, names) if saved and os.path.isdir(saved[0])]
 
     def may_block(self, problems: Iterable[str]) -> bool:
-        """Counts a report. False once each problem has been reported MAX_REPORTS times with none fixed in between."""
+        """Counts a report. False once each problem has been reported MAX_REPORTS times with none fixed in between.
+
+        A problem is fixed only once, or going back and forth between two would never end.
+        """
         name, current = f"reports-{self._agent}-{self._root}", set(problems)
         saved = self._read(name) or {}
-        counts = saved if current.issuperset(saved) else {}
-        if (current or saved) and not self._write(name, {problem: counts.get(problem, 0) + 1 for problem in current}):
+        counts, fixed = saved.get("counts", {}), set(saved.get("fixed", ()))
+        if newly_fixed := counts.keys() - current - fixed:
+            counts, fixed = {}, fixed | newly_fixed
+        counted = counts | {problem: counts.get(problem, 0) + 1 for problem in current}
+        if (current or saved) and not self._write(name, {"counts": counted, "fixed": sorted(fixed)} if current else {}):
             return bool(current) and not self._was_blocked  # Without a count, blocking again might never end.
         return any(counts.get(problem, 0) < MAX_REPORTS for problem in current)
 

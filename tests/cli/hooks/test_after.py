@@ -115,3 +115,57 @@ def test_a_host_that_also_runs_claude_codes_hooks_is_checked_once(layered):
     layered.run("install", "--host", "cursor")
     assert not layered.run("hook", "--host", "claude", stdin=payload).stdout
     assert Agent(layered, "cursor").send("stop").refusal
+
+
+def test_the_sessions_project_is_checked_wherever_the_shell_has_gone(layered, tmp_path):
+    layered.write({ORDER: BAD})
+    away = {"cwd": str(tmp_path), "env": {"CLAUDE_PROJECT_DIR": str(layered.root)}}
+    assert Agent(layered).send("stop", **away).refusal
+    assert Agent(layered).shell("./generate", "after", **away).refusal
+    layered.git("worktree", "add", "-q", tmp_path / "other")
+    assert Agent(layered, session="two").send("stop", **away | {"cwd": str(tmp_path / "other")}).is_silent
+
+
+def test_committing_hides_nothing_in_a_worktree_made_during_the_session(layered, tmp_path):
+    agent = Agent(layered)
+    agent.send("start")
+    layered.git("worktree", "add", "-q", tmp_path / "other")
+    other = Repo(tmp_path / "other", git=False).write({ORDER: BAD})
+    agent.write(other.root / ORDER, BAD, "after")
+    other.commit()
+    reply = agent.send("stop")
+    assert ORDER in reply.refusal
+    assert not reply.notice
+
+
+def test_a_subagent_answers_for_what_came_after_its_own_start(layered):
+    agent = Agent(layered)
+    layered.write({ORDER: BAD})
+    agent.send("start", hook_event_name="SubagentStart", agent_id="reader")
+    assert agent.send("stop").refusal
+    assert agent.send("stop", hook_event_name="SubagentStop", agent_id="reader").is_silent
+    layered.write({"src/ui/page.ts": BAD})
+    assert agent.send("stop", hook_event_name="SubagentStop", agent_id="reader").refusal
+
+
+def test_the_person_hears_of_new_violations_that_the_baseline_excuses(layered):
+    agent = Agent(layered)
+    agent.send("start")
+    layered.write({ORDER: BAD}).run("baseline", "--write")
+    reply = agent.send("stop")
+    assert not reply.refusal
+    assert ORDER in reply.notice
+
+
+def test_a_warning_that_a_write_causes_in_another_file_is_told(layered):
+    layered.configure(layers=[LAYERS[0] | {"mode": "warn"}, *LAYERS[1:]])
+    layered.write({ORDER: "import '../all';\n", "src/all.ts": ""}).commit()
+    layered.write({"src/all.ts": "export * from './db/client';\n", "src/domain/own.ts": BAD})
+    assert ORDER in Agent(layered).write("src/all.ts", "", "after").context
+    assert "own.ts" not in Agent(layered, session="two").write("src/domain/own.ts", BAD, "after").context
+
+
+def test_swapping_one_problem_for_another_and_back_is_no_progress(layered):
+    agent = Agent(layered)
+    refusals = [layered.write({ORDER: f"import '../db/{name}';"}) and agent.send("stop").refusal for name in "ab" * 5]
+    assert list(map(bool, refusals)) == [True] * 8 + [False] * 2

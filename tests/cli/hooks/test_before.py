@@ -229,3 +229,10 @@ def test_precheck_lists_what_a_write_would_add(layered):
     assert layered.violations("precheck", ORDER, stdin=BAD, code=1) == [("layer", ORDER, "src/db/client.ts")]
     assert layered.run("precheck", "order.ts", stdin=CODE, cwd="src/domain").stdout == ""
     assert "larger than 10 MB" in layered.run("precheck", ORDER, stdin=" " * (11 << 20), code=2).stderr
+
+
+def test_a_chain_that_is_on_disk_is_not_blamed_on_a_type_import(layered):
+    layered.configure(layers=[*LAYERS[:2], LAYERS[2] | {"mustNotReach": {"layers": ["db"]}}])
+    page = "import '../util/a';\n"
+    layered.write({"src/ui/page.ts": page, "src/util/a.ts": "import './b';\n", "src/util/b.ts": BAD})
+    assert Agent(layered).write("src/ui/page.ts", page + "import type { B } from '../util/b';\n").is_silent
