@@ -3,11 +3,24 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import product
+from typing import NamedTuple
 
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.rules.config import Config
 from code_kit.rules.violation import Entry, Violation
+
+
+class _Kind(NamedTuple):
+    """What no rename changes."""
+
+    rule: tuple[str, str, str]
+    layers: tuple[str | None, str | None]
+
+    def may_become(self, other: "_Kind") -> bool:
+        """No layer goes with any: when a layer's folder is renamed, its `paths` hold only the old or the new name."""
+        return self.rule == other.rule and all(
+            old == new or None in (old, new) for old, new in zip(self.layers, other.layers, strict=True)
+        )
 
 
 def pair(
@@ -23,20 +36,23 @@ def pair(
     pairs = {open_entries.pop(identity): spare.pop(identity) for identity in spare.keys() & open_entries.keys()}
     if not spare or not open_entries:
         return pairs
+    kind_of = {entry: _kind(entry, config) for entry in (*spare.values(), *open_entries.values())}
+    # No entry follows a file into another layer, which rules most out before any file is looked for.
+    wanted = {kind_of[entry] for entry in open_entries.values()}
+    hopeful = {kind for kind in set(kind_of.values()) if kind in wanted or any(map(kind.may_become, wanted))}
+    left = sorted(entry for entry in spare.values() if kind_of[entry] in hopeful)
     candidates = defaultdict(list)
     for entry in sorted(open_entries.values()):
-        for kind in _earlier_kinds(entry, config):
-            candidates[entry.source, kind].append(entry)
-    # No entry follows a file into another layer, which rules most out before any file is looked for.
-    wanted = {kind for _, kind in candidates}
-    left = sorted(entry for entry in spare.values() if _kind(entry, config) in wanted)
+        candidates[entry.source].append(entry)
 
     def exists(path: str) -> bool:
         return not path or snapshot.is_file(snapshot.project.from_top(path))
 
     def take(entry: Entry, renames: dict[str, str]) -> bool:
         source, target = (renames.get(path, path) for path in (entry.source, entry.target))
-        others = (other for other in candidates[source, _kind(entry, config)] if other not in pairs)
+        others = (
+            other for other in candidates[source] if other not in pairs and kind_of[entry].may_become(kind_of[other])
+        )
         for other in sorted(others, key=lambda other: other.target != target):
             if other.target == target or _stands_for(target, other.target, exists):
                 pairs[other] = entry
@@ -73,15 +89,9 @@ def entries_of(violations: Iterable[Violation]) -> list[Entry]:
     return [violation.entry for violation in violations]
 
 
-def _kind(entry: Entry, config: Config) -> tuple[str | None, ...]:
+def _kind(entry: Entry, config: Config) -> _Kind:
     layers = config.layer_of(entry.source), entry.target and config.layer_of(entry.target)
-    return entry.rule, entry.package, entry.layer, *layers
-
-
-def _earlier_kinds(entry: Entry, config: Config) -> set[tuple[str | None, ...]]:
-    """An old path may be in no layer by now: when a layer's folder is renamed, its `paths` change with it."""
-    *rest, source_layer, target_layer = _kind(entry, config)
-    return {(*rest, *layers) for layers in product((source_layer, None), (target_layer, None))}
+    return _Kind((entry.rule, entry.package, entry.layer), layers)
 
 
 def _stands_for(one: str, other: str, exists: Callable[[str], bool]) -> bool:

@@ -184,3 +184,10 @@ def test_a_project_that_moves_is_compared_with_its_old_place(branch):
     loose = {"version": 1, "layers": [DOMAIN | {"mayImport": ["db"]}, *OTHERS]}
     branch.write({f"app/{CONFIG}": loose, f"app/{ORDER}": BAD})
     assert "Land the rule change first" in branch.run("verify", cwd="app", code=1).stdout
+
+
+def test_renaming_a_layers_folder_loosens_nothing(layered):
+    layered.configure(layers=LAYERS, cycles={})
+    layered.write({"src/domain/a.ts": "import './b';", "src/domain/b.ts": "import './a';"}).run("baseline", "--write")
+    layered.commit().git("mv", "src/domain", "src/core")
+    layered.configure(layers=[DOMAIN | {"paths": ["src/core"]}, *OTHERS], cycles={}).run("verify")
