@@ -53,10 +53,6 @@ def affected_files(index: Index, graph: IndexedGraph, change: Change) -> list[st
     return sorted(path for path in reached if not path.startswith("../"))
 
 
-def affected_packages(index: Index, graph: IndexedGraph, change: Change) -> list[WorkspacePackage]:
-    return packages_holding(graph, affected_files(index, graph, change))
-
-
 def packages_holding(graph: IndexedGraph, paths: Iterable[str]) -> list[WorkspacePackage]:
     """The package that each path lies in, by the nearest package.json. Sorted by name."""
     project, packages = graph.project, graph.linker.resolver.packages

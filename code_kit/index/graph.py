@@ -43,6 +43,7 @@ class Import(NamedTuple):
     package: str | None
     """The name of an outside or workspace package, or of a builtin."""
     reason: str | None
+    """Why it is unresolved, or why a package may really be an alias."""
     source_layer: str | None
     target_layer: str | None
 

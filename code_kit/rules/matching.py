@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from code_kit.analyzer.paths import basename, below, parent
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.rules.config import Config
 from code_kit.rules.violation import Entry, Violation
@@ -54,7 +55,7 @@ def pair(
             other for other in candidates[source] if other not in pairs and kind_of[entry].may_become(kind_of[other])
         )
         for other in sorted(others, key=lambda other: other.target != target):
-            if other.target == target or _stands_for(target, other.target, exists):
+            if other.target == target or _stands_for(entry._replace(target=target), other, exists):
                 pairs[other] = entry
                 return True
         return False
@@ -94,12 +95,13 @@ def _kind(entry: Entry, config: Config) -> _Kind:
     return _Kind((entry.rule, entry.package, entry.layer), layers)
 
 
-def _stands_for(one: str, other: str, exists: Callable[[str], bool]) -> bool:
+def _stands_for(one: Entry, other: Entry, exists: Callable[[str], bool]) -> bool:
     """Whether one target is the stand-in that an unresolved import of the other is given."""
     for manifest, file in ((one, other), (other, one)):
-        if manifest.rpartition("/")[2] == "package.json" and file.startswith(manifest.removesuffix("package.json")):
+        is_stand_in = basename(manifest.target) == "package.json" and not manifest.is_resolved
+        if is_stand_in and below(file.target, parent(manifest.target)):
             return True
-    return _module(one) == _module(other) and not (exists(one) and exists(other))
+    return _module(one.target) == _module(other.target) and not (exists(one.target) and exists(other.target))
 
 
 def _module(path: str) -> str:

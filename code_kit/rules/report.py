@@ -133,7 +133,7 @@ def _undecided(graph: IndexedGraph, unused: set[Entry], problems: list[Note]) ->
 
 
 def _unchecked(graph: IndexedGraph, config: Config, problems: list[Note]) -> Unchecked:
-    unresolved = [found for found in graph.imports("state = 'unresolved'") if config.covers(found.source)]
+    unresolved = [found for found in graph.imports("reason IS NOT NULL") if config.covers(found.source)]
     files, in_layers = graph.db.execute("SELECT count(*), count(layer) FROM files").fetchone()
     project = graph.project
     nested = sorted(

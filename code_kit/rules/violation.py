@@ -20,6 +20,8 @@ class Entry(NamedTuple):
     layer: str
     """For `reach`, the layer that must not reach the target. Else empty."""
     type_only: bool
+    is_resolved: bool = False
+    """Whether the target is known to be the imported file itself. The baseline file does not say."""
 
     @property
     def identity(self) -> tuple[str, ...]:
@@ -58,7 +60,7 @@ def violation_of(
     rule: Rule, kind: str, found: Import, message: str, advice: str, *, by_package: bool = False
 ) -> Violation:
     target, package = ("", found.package) if by_package else (found.target, "")
-    entry = Entry(kind, found.source, target or "", package or "", "", bool(found.type_only))
+    entry = Entry(kind, found.source, target or "", package or "", "", bool(found.type_only), found.state == "file")
     return Violation(entry, found, rule.mode, message, rule.why, advice)
 
 

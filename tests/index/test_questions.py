@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from question_support import closure, importing, random_edges, simple_paths, sources_of
 
-from code_kit.index.affected import Change, affected_files, affected_packages
+from code_kit.index.affected import Change, affected_files, packages_holding
 from code_kit.index.chains import chains
 from code_kit.index.project import locate
 from code_kit.index.sandbox import QueryError, run_query
@@ -73,7 +73,7 @@ def test_a_long_chain_needs_no_recursion(repo):
 def test_affected_packages_have_a_name_and_a_folder(repo):
     manifests = {"package.json": {}, "a/package.json": {"name": "@x/a"}, "b/package.json": {"name": "b"}}
     repo.write(manifests | {"a/i.ts": "", "b/i.ts": "", "main.ts": importing("./a/i")})
-    found = ask(repo, lambda index, graph: affected_packages(index, graph, Change(["a/i.ts"])))
+    found = ask(repo, lambda index, graph: packages_holding(graph, affected_files(index, graph, Change(["a/i.ts"]))))
     assert found == [(".", "."), ("@x/a", "a")]
 
 

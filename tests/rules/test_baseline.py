@@ -215,3 +215,10 @@ def test_an_exception_may_name_a_workspace_package_or_its_files(repo, target):
     }
     assert len(repo.configure(layers=layers).write(files).violations()) == 2
     assert repo.configure(layers=layers, exceptions=[{"from": "packages/a", **target}]).violations() == []
+
+
+def test_a_package_that_may_be_a_bundlers_alias_is_not_passed_in_silence(layered):
+    layered.write({ORDER: "import '@db/client';\nimport 'left-pad/index';"})
+    assert layered.json("baseline")["unchecked"]["unresolved"] == 1
+    (found,) = layered.json("imports", "--unresolved")["imports"]
+    assert (found["package"], found["importAliases"]) == ("@db/client", {"@db": "src/db"})

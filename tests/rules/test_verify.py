@@ -191,3 +191,8 @@ def test_renaming_a_layers_folder_loosens_nothing(layered):
     layered.write({"src/domain/a.ts": "import './b';", "src/domain/b.ts": "import './a';"}).run("baseline", "--write")
     layered.commit().git("mv", "src/domain", "src/core")
     layered.configure(layers=[DOMAIN | {"paths": ["src/core"]}, *OTHERS], cycles={}).run("verify")
+
+
+def test_an_import_of_a_manifest_does_not_stand_for_the_files_beside_it(layered):
+    layered.write({"src/db/package.json": {}, ORDER: "import '../db/package.json';"}).run("baseline", "--write")
+    layered.commit().write({ORDER: BAD}).run("verify", code=1)

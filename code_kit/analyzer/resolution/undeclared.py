@@ -20,10 +20,18 @@ class Undeclared:
 
     def resolve(self, importer: Importer, request: str) -> Target:
         target = self._stock_alias(importer, request) or _package(request) or self._nearby_alias(importer, request)
+        if target and target.state == "package" and self._reads_like_a_path(importer, request):
+            return target._replace(reason=UNKNOWN_ALIAS)
         if not target and request.startswith("/") and importer.package:  # A bundler's root is its package.
             paths = [join(importer.package.folder, folder + request) for folder in (".", "public")]
             target = self._local.first(importer, paths)
         return target or Target("unresolved", reason=UNKNOWN_ALIAS)
+
+    def _reads_like_a_path(self, importer: Importer, request: str) -> bool:
+        """Whether `components/button` or `@components/button` is a file here, as it is under a bundler's alias."""
+        root = importer.package.folder if importer.package else ""
+        paths = (join(root, folder + request.removeprefix("@")) for folder in ("src/", ""))
+        return "/" in request.rstrip("/") and any(map(self._finder.module, paths))
 
     def _stock_alias(self, importer: Importer, request: str) -> Target | None:
         prefix, _, rest = request.partition("/")

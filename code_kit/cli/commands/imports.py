@@ -25,7 +25,7 @@ def command(invocation: Invocation, paths: tuple[str, ...], unresolved: bool) ->
       code-kit imports --unresolved
     """
     files = sorted({file for path in paths for file in invocation.files_at(path)}) if paths else None
-    condition = "state = 'unresolved'" if unresolved else "1"
+    condition = "reason IS NOT NULL" if unresolved else "1"
 
     def query(graph: IndexedGraph) -> tuple[list[Import], list[Note]]:
         computed = [note for note in problems_in(graph, files) if note.kind == "computed"] if unresolved else []

@@ -1,6 +1,7 @@
 """The edits that can be read off a shell command: patches, and literal text sent to a file."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from code_kit.analyzer.shell import Command, unescape
@@ -22,6 +23,7 @@ def edits_of(commands: list[Command]) -> Iterator[Edit]:
                 )
                 files += ((word, appends) for word in arguments if not word.startswith("-"))
             for name, appends in files:
+                name = re.sub(r"^\$(?:PWD|\{PWD\}|\(pwd\))(?=/)", ".", name)
                 path = os.path.join(command.cwd, os.path.expanduser(name))
                 # Where a path depends on a variable, the check after the command finds the file.
                 if not name.startswith(("$", "`", "/dev/")):

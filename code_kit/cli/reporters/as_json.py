@@ -25,7 +25,7 @@ def import_json(found: Import) -> dict[str, Any]:
     if found.state == "file":
         item["to"] = found.target
     elif found.state == "package":
-        item["package"] = found.package
+        item |= {"package": found.package} | ({"reason": found.reason} if found.reason else {})
     elif found.state == "builtin":
         item["builtin"] = True
     else:

@@ -47,4 +47,4 @@ def hop_line(found: Import) -> str:
 def target_text(found: Import) -> str:
     if found.state == "unresolved":
         return f"unresolved ({found.reason}{f'; would be {found.target}' if found.target else ''})"
-    return found.target or f"{found.state} {found.package}"
+    return found.target or f"{found.state} {found.package}{f', or an {found.reason}' if found.reason else ''}"

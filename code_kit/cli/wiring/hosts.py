@@ -77,7 +77,7 @@ _FORMATS = (
         "claude",
         "Claude Code",
         ".claude/settings.json",
-        _CLAUDE_EVENTS,
+        _CLAUDE_EVENTS | {"SubagentStart": START},
         "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell",
         # `.claude` itself tells nothing: the config is there.
         (".claude/settings.json", ".claude/settings.local.json", ".claude/agents", ".claude/skills", "CLAUDE.md"),

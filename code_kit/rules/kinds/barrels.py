@@ -36,6 +36,7 @@ class _Barrels:
     def __init__(self, graph: Graph, entrances: list[str]) -> None:
         self._graph = graph
         self._passed: dict[str, dict[str, Import]] = {}
+        self._offers_by_name: dict[str, dict[str, bool | None]] = {}
         self.passed_into: dict[str, list[Import]] = defaultdict(list)
         self.exits: list[Import] = []
         """The re-exports that lead into a layer or a package."""
@@ -89,20 +90,36 @@ class _Barrels:
 
     def _offers(self, star: Import | None, name: str) -> bool | None:
         """Whether an `export *` brings the name; None if that cannot be known."""
-        pending, seen, is_certain = [star], set(), True
-        for item in pending:
-            if not item or item.state != "file" or not item.target:
-                is_certain = False
-            elif item.target not in seen:
-                seen.add(item.target)
-                exports = self._graph.exports(item.target)
-                if name in exports.own or name in exports.forwarded:
-                    return True
-                is_certain = is_certain and exports.complete
-                if exports.stars:
-                    by_specifier = {inner.specifier: inner for inner in self._graph.imports_of(item.target)}
-                    pending += (by_specifier.get(specifier) for specifier, _ in exports.stars)
-        return False if is_certain else None
+        path = _file_behind(star)
+        offers = self._offers_by_name.setdefault(name, {"": None})
+        if path not in offers:
+            self._find_offers(path, name, offers)
+        return offers[path]
+
+    def _find_offers(self, start: str, name: str, offers: dict[str, bool | None]) -> None:
+        """Answers for every file on the way at once, so that a long chain of barrels is walked only once."""
+        starred_by: dict[str, list[str]] = {start: []}
+        pending = [start]
+        for path in pending:
+            if path in offers:
+                continue
+            exports = self._graph.exports(path)
+            offers[path] = name in exports.own or name in exports.forwarded or (False if exports.complete else None)
+            if exports.stars and not offers[path]:
+                by_specifier = {inner.specifier: inner for inner in self._graph.imports_of(path)}
+                for inner in (_file_behind(by_specifier.get(specifier)) for specifier, _ in exports.stars):
+                    pending += [inner] * (inner not in starred_by)
+                    starred_by.setdefault(inner, []).append(path)
+        for answer in (True, None):
+            spreading = [path for path in pending if offers[path] is answer]
+            for outer in (outer for path in spreading for outer in starred_by[path]):
+                if offers[outer] not in (True, answer):
+                    offers[outer] = answer
+                    spreading.append(outer)
+
+
+def _file_behind(found: Import | None) -> str:
+    return (found.target or "") if found and found.state == "file" else ""
 
 
 def _barrel_behind(found: Import) -> str | None:

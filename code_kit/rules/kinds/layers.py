@@ -30,7 +30,8 @@ def judge(config: Config, found: Import, via: str = "") -> Violation | None:
         message = f"{imported} at run time, but {layer.name} may import only its types."
         return violation_of(layer, "layer", found, message, "Use `import type`, or pass the value in.")
     message = f"{imported}, but {layer.name} may import {allowed_by(layer)}."
-    hosts = [other.name for other in config.layers.values() if target in other.may_import]
+    nearest_first = sorted(config.layers.values(), key=lambda other: len(other.may_import))
+    hosts = [other.name for other in nearest_first if target in other.may_import]
     place = f"a layer that may import {target} ({listed(hosts)})" if hosts else target
     advice = f"Move this code to {place}, or pass the dependency in."
     return violation_of(layer, "layer", found, message, advice)

@@ -32,6 +32,7 @@ def predicted(script):
         "env A=1 bash -c \"printf '%s\\n' one two > a.ts\"",
         "sh <<'OUTER'\ncat > a.ts <<EOF\none\nEOF\nOUTER",
         "echo \"$(cat <<'EOF'\nnot > a.ts\nEOF\n)\" | wc -l",
+        'echo one > "$PWD/a.ts"',
         "# cat > a.ts <<EOF\ntrue",
         "true; " * 2000 + "true && " * 2000 + "echo one > a.ts",
     ],

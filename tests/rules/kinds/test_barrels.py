@@ -37,3 +37,12 @@ FILES = {
 def test_a_name_is_judged_where_it_leaves_the_barrels(statement, targets):
     layers = [layer("a", mayImport=["ok"], mayImportTypes=["db"], denyPackages=["pg"]), layer("db"), layer("ok")]
     assert pairs(FILES | {"a/x.ts": statement}, layers=layers) == {("a/x.ts", target) for target in targets}
+
+
+def test_a_long_ring_of_barrels():
+    files = {f"hub/{n}.ts": f"export * from './{n + 1}';" for n in range(2000)}
+    files |= {
+        "hub/2000.ts": "export * from './0';\nexport * from '../db/client';",
+        "a/x.ts": "import { pool } from '../hub/0';",
+    }
+    assert pairs(FILES | files, layers=[layer("a"), layer("db")]) == {("a/x.ts", "db/client.ts")}
