@@ -10,11 +10,14 @@ from typing import Any
 from code_kit import __version__
 from code_kit.index.project import Project
 
-_SLOTS = 256
+_SLOTS = 512
+_MAX_BYTES = 1 << 17
 
 
 def remembered(project: Project, function: Callable[[bytes], Any], data: bytes) -> Any:
     """`function(data)`, which must depend on nothing else. What raises is not remembered."""
+    if len(data) > _MAX_BYTES:
+        return function(data)
     key = f"{__version__} {function.__name__} ".encode() + data
     path = os.path.join(project.cache_dir(), "memos", str(zlib.crc32(key) % _SLOTS))
     with contextlib.suppress(OSError, EOFError, TypeError, ValueError), open(path, "rb") as file:

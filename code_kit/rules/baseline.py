@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from code_kit.analyzer.documents import field, parse_json, strings
@@ -40,10 +41,10 @@ class Baseline(NamedTuple):
 NO_BASELINE = Baseline([], [], {})
 
 
-def load_baseline(project: Project) -> Baseline | None:
+def load_baseline(project: Project, parse: Callable[[bytes], Any] = parse_json) -> Baseline | None:
     try:
         with open(os.path.join(project.root, BASELINE_PATH), "rb") as file:
-            return parse_baseline(file.read())
+            return parse_baseline(file.read(), parse)
     except FileNotFoundError:
         return None
     except OSError as error:
@@ -53,14 +54,14 @@ def load_baseline(project: Project) -> Baseline | None:
 def usable_entries(graph: Graph) -> list[Entry]:
     """The entries of the baseline on disk. For a hook, one that cannot be read excuses nothing."""
     try:
-        return (load_baseline(graph.project) or NO_BASELINE).entries(graph)
+        return (load_baseline(graph.project, graph.snapshot.parse_json) or NO_BASELINE).entries(graph)
     except BaselineError:
         return []
 
 
-def parse_baseline(data: bytes) -> Baseline:
+def parse_baseline(data: bytes, parse: Callable[[bytes], Any] = parse_json) -> Baseline:
     try:
-        document = parse_json(data)
+        document = parse(data)
     except ValueError as error:
         raise BaselineError("it has a merge conflict" if b"\n=======" in data else str(error)) from None
     others = (

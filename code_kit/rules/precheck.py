@@ -32,7 +32,8 @@ class Precheck(NamedTuple):
 def precheck(project: Project, config: Config, changes: dict[str, Change]) -> Precheck:
     paths = list(changes)
     proposed = {project.from_top(path): change.new for path, change in changes.items()}
-    before, after = Graph(Disk(project), config.settings), Graph(Disk(project, proposed), config.settings)
+    disk = Disk(project)
+    before, after = Graph(disk, config.settings), Graph(disk.with_changes(proposed), config.settings)
     if keeps_targets(changes):
         before.linker = after.linker
         if (
@@ -95,7 +96,7 @@ def _in_whole_tree(project: Project, config: Config, proposed: Changes, paths: l
     from code_kit.index.snapshots.worktree import working_tree
 
     now = working_tree(project)
-    disk = Disk(project, proposed)
+    disk = Disk(project).with_changes(proposed)
     changed = now.with_changes(
         {path: content for path, content in proposed.items() if content is None or disk.is_file(path)}
     )

@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from code_kit.analyzer.documents import parse_json, parse_yaml
+from code_kit.analyzer.documents import parse_yaml
 from code_kit.analyzer.globs import Globs
 from code_kit.analyzer.paths import basename, join
 
@@ -27,6 +27,9 @@ class Files(Protocol):
 
     def json_texts(self, glob: str) -> dict[str, bytes]:
         """The content of each of those that can be read."""
+
+    def parse_json(self, data: bytes) -> Any:
+        """Raises ValueError."""
 
     def remembered(self, function: Callable[[bytes], Any], data: bytes) -> Any:
         """`function(data)`, perhaps from an earlier run."""
@@ -111,7 +114,7 @@ class Finder:
             text = self._files.read(real)
             if not text.removeprefix(BOM_UTF8).strip():
                 return {}
-            document = self.remembered(parse_yaml, text) if path.endswith(".yaml") else parse_json(text)
+            document = self.remembered(parse_yaml, text) if path.endswith(".yaml") else self._files.parse_json(text)
             if isinstance(document, dict):
                 return document
             self.problems[path] = "not an object"

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from code_kit.analyzer.documents import parse_json
 from code_kit.analyzer.languages import MAX_FILE_BYTES
 from code_kit.analyzer.paths import join, parent
 from code_kit.index.memo import remembered
@@ -47,6 +48,9 @@ class Snapshot(ABC):
             with contextlib.suppress(OSError):
                 texts[path] = self.read(self.real(path))
         return texts
+
+    def parse_json(self, data: bytes) -> Any:
+        return parse_json(data)
 
     def remembered(self, function: Callable[[bytes], Any], data: bytes) -> Any:
         return remembered(self.project, function, data)

@@ -1,7 +1,10 @@
 """The working tree, looked at only where asked. It costs the same in a repository of any size."""
 
 import os
+from functools import cached_property
+from typing import Any
 
+from code_kit.analyzer.documents import parse_json
 from code_kit.analyzer.globs import Globs, split_glob
 from code_kit.analyzer.paths import basename
 from code_kit.index import git
@@ -10,12 +13,20 @@ from code_kit.index.snapshots.base import Changes, Snapshot, is_installed, read_
 
 
 class Disk(Snapshot):
-    def __init__(self, project: Project, changes: Changes | None = None) -> None:
+    def __init__(self, project: Project) -> None:
         self.project = project
-        self.changes = changes or {}
+        self.changes: Changes = {}
         self._folders: dict[str, dict[str, os.DirEntry[str]]] = {}
-        self._ignored: dict[str, bool] = {}
-        self._check_ignore: git.Process | None = None
+        self._is_ignored = _Ignored(project)
+
+    def with_changes(self, changes: Changes) -> "Disk":
+        changed = Disk(self.project)
+        changed.changes, changed._folders, changed._is_ignored = changes, self._folders, self._is_ignored
+        return changed
+
+    def parse_json(self, data: bytes) -> Any:
+        """So few files are read here that remembering them beats importing the parser."""
+        return self.remembered(parse_json, data)
 
     def is_file(self, path: str) -> bool:
         if path in self.changes:
@@ -96,25 +107,33 @@ class Disk(Snapshot):
             self._folders[folder] = {} if is_nested_repository else entries
         return self._folders[folder]
 
-    def _is_ignored(self, path: str) -> bool:
-        if path not in self._ignored:
-            if self.project.git_dir:
+
+class _Ignored:
+    """Tells whether git ignores a path. One git process answers for all of them."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._answers: dict[str, bool] = {}
+
+    def __call__(self, path: str) -> bool:
+        if path not in self._answers:
+            top = self._project.top
+            if self._project.git_dir:
                 # Only for a file that a pattern lists is git's index read, which takes long in a large repository.
-                is_listed = self._matches_gitignore(path)
-                self._ignored[path] = is_listed and not git.run(self.project.top, "ls-files", "--", as_bytes(path))
+                self._answers[path] = self._is_listed(path) and not git.run(top, "ls-files", "--", as_bytes(path))
             else:
                 from code_kit.index.snapshots.ignores import is_ignored
 
-                self._ignored[path] = is_ignored(self.project.top, path)
-        return self._ignored[path]
+                self._answers[path] = is_ignored(top, path)
+        return self._answers[path]
 
-    def _matches_gitignore(self, path: str) -> bool:
-        if not self._check_ignore:
-            arguments = ("check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
-            self._check_ignore = git.start(
-                self.project.top, *arguments, env={"GIT_LITERAL_PATHSPECS": "0", "GIT_FLUSH": "1"}
-            )
-        process = self._check_ignore
+    @cached_property
+    def _process(self) -> git.Process:
+        arguments = ("check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
+        return git.start(self._project.top, *arguments, env={"GIT_LITERAL_PATHSPECS": "0", "GIT_FLUSH": "1"})
+
+    def _is_listed(self, path: str) -> bool:
+        process = self._process
         assert process.stdin and process.stdout
         process.stdin.write(b"./" + as_bytes(path) + b"\0")
         process.stdin.flush()

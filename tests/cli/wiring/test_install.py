@@ -21,7 +21,14 @@ def test_each_host_gets_its_own_shape_once_and_remove_takes_it_away(layered):
     installed = tree(layered)
     assert installed.keys() - before.keys() == set(SETTINGS.values())
     assert all(f"+++ {path}" in output for path in SETTINGS.values())
-    assert list(hooks(layered)) == ["SessionStart", "PreToolUse", "PostToolUse", "Stop", "SubagentStop", "SubagentStart"]
+    assert list(hooks(layered)) == [
+        "SessionStart",
+        "PreToolUse",
+        "PostToolUse",
+        "Stop",
+        "SubagentStop",
+        "SubagentStart",
+    ]
     assert "commandWindows" in hooks(layered, "codex")["Stop"][0]["hooks"][0]
     assert hooks(layered, "gemini")["BeforeTool"][0]["matcher"] == "^(write_file|replace|run_shell_command)$"
     assert json.loads(layered.read(SETTINGS["cursor"]))["version"] == 1
