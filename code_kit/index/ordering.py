@@ -13,6 +13,7 @@ Weights = Mapping[Pair, int]
 _Neighbours = dict[str, dict[str, int]]
 
 _MAX_ROUNDS = 4
+_ONE_ROUND_FROM_EDGES = 50_000  # Later rounds gain little, and on such a graph each takes half a second.
 
 
 def importers_first(weights: Weights) -> list[str]:
@@ -24,7 +25,7 @@ def importers_first(weights: Weights) -> list[str]:
             outgoing[source][target] = incoming[target][source] = weight
     nodes = sorted({node for pair in weights for node in pair})
     order = _greedy(nodes, outgoing, incoming)
-    for _ in range(_MAX_ROUNDS):
+    for _ in range(_MAX_ROUNDS if len(weights) < _ONE_ROUND_FROM_EDGES else 1):
         order, previous = _sifted(order, outgoing, incoming), order
         if order == previous:
             break
