@@ -70,6 +70,11 @@ def extract(source: bytes, dialect: str, *, whole: bool = False) -> Extraction:
     return Extraction(imports, problems)
 
 
+def failed(error: OSError) -> Extraction:
+    """For a file that could not be read, or took too long."""
+    return Extraction([], [Problem(0, "unreadable", error.strerror or str(error))])
+
+
 def unreadable(source: bytes) -> Problem | None:
     """Why a file is not read at all."""
     if len(source) > MAX_FILE_BYTES:

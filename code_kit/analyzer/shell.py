@@ -2,7 +2,7 @@
 
 import os
 import re
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from tree_sitter import Node
 
@@ -55,9 +55,10 @@ def _run_by(command: Command) -> list[Command]:
     arguments = command.words[1:]
     if command.program == "eval":
         return commands_in(" ".join(arguments), command.cwd)
-    if command.program == "xargs":  # No wrapper, because it adds words that cannot be known.
-        inner = Command(_after_options(arguments, _XARGS_VALUED), command.cwd)
-        return [inner, *_run_by(inner)]
+    if command.program in ("xargs", "find"):  # No wrappers, because they add words that cannot be known.
+        lines = [_after_options(arguments, _XARGS_VALUED)] if command.program == "xargs" else _found_by(arguments)
+        inner = [Command(words, command.cwd) for words in lines]
+        return [each for first in inner for each in (first, *_run_by(first))]
     if command.program not in SHELLS:
         return []
     flagged = (script for flag, script in pairwise(arguments) if re.fullmatch(r"-[a-z]*c[a-z]*", flag))
@@ -65,6 +66,12 @@ def _run_by(command: Command) -> list[Command]:
     echoed = " ".join(source.words[1:]) if source and source.program == "echo" else source and source.stdin
     script = next(flagged, command.stdin or echoed)
     return commands_in(script, command.cwd) if script else []
+
+
+def _found_by(arguments: list[str]) -> list[list[str]]:
+    """The commands that `find` runs on what it finds."""
+    starts = (index + 1 for index, word in enumerate(arguments) if word in ("-exec", "-execdir", "-ok", "-okdir"))
+    return [list(takewhile(lambda word: word not in (";", "+"), arguments[start:])) for start in starts]
 
 
 class _Reader:

@@ -10,6 +10,7 @@ from code_kit.index.governed import governed_files
 from code_kit.index.indexed import IndexedGraph
 from code_kit.index.session import Index
 from code_kit.index.snapshots.listing import Listing
+from code_kit.index.traversal import reachable
 
 
 class Change(NamedTuple):
@@ -44,13 +45,7 @@ def affected_files(index: Index, graph: IndexedGraph, change: Change) -> list[st
     importers = defaultdict(list)
     for source, target in edges:
         importers[target].append(source)
-    queue = list(reached)
-    for path in queue:
-        for importer in importers.get(path, ()):
-            if importer not in reached:
-                reached.add(importer)
-                queue.append(importer)
-    return sorted(path for path in reached if not path.startswith("../"))
+    return sorted(path for path in reachable(reached, importers) if not path.startswith("../"))
 
 
 def packages_holding(graph: IndexedGraph, paths: Iterable[str]) -> list[WorkspacePackage]:

@@ -7,6 +7,7 @@ from code_kit.analyzer.documents import strings
 from code_kit.analyzer.paths import basename, parent
 from code_kit.analyzer.resolution.finder import is_settings
 from code_kit.index.indexed import IndexedGraph
+from code_kit.index.traversal import reachable
 
 # Each of these decides what is installed for its folder and all below.
 _INSTALL_FILES = frozenset(
@@ -50,11 +51,7 @@ def _extending(graph: IndexedGraph, documents: list[str]) -> list[str]:
                 extenders[graph.snapshot.real(base)].append(path)
                 configs += {base} - known
                 known.add(base)
-    reached, pending = set(documents), list(documents)
-    for path in pending:
-        pending += set(extenders[path]) - reached
-        reached.update(extenders[path])
-    return sorted(filter(_is_tsconfig, reached & known))
+    return sorted(filter(_is_tsconfig, reachable(documents, extenders) & known))
 
 
 def _compiled_with(graph: IndexedGraph, paths: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from code_kit.analyzer.extract import Extraction, Problem, extract
+from code_kit.analyzer.extract import Extraction, extract, failed
 from code_kit.analyzer.languages import SOURCES, dialect_of
 from code_kit.index import store
 from code_kit.index.linker import Linker, Row
@@ -122,7 +122,7 @@ class Graph:
         try:
             return extract(self.snapshot.read(self.project.from_top(path)), dialect_of(path))
         except OSError as error:
-            return Extraction([], [Problem(0, "unreadable", error.strerror or str(error))])
+            return failed(error)
 
     def add(self, extractions: Iterable[tuple[str, Any, Any]]) -> None:
         """Resolves and inserts each file, given with its imports and its problems."""

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from code_kit.analyzer.extract import extract
+from code_kit.analyzer.extract import extract, failed
 from code_kit.index.snapshots.listing import Origin
 
 # Starting processes costs as much as parsing this many files.
@@ -35,9 +35,10 @@ def parse_all(jobs: list[Job]) -> Iterator[tuple[int, Parsed]]:
 
 def parse_one(job: Job) -> Parsed:
     origin, dialect = job
+    blob: str | None
     try:
         content, blob = origin.read()
         imports, problems = extract(content, dialect)
-        return Parsed(blob, marshal.dumps((imports, list(map(tuple, problems)))))
     except OSError as error:
-        return Parsed(None, marshal.dumps(([], [(0, "unreadable", error.strerror or str(error))])))
+        blob, (imports, problems) = None, failed(error)
+    return Parsed(blob, marshal.dumps((imports, list(map(tuple, problems)))))

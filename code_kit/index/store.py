@@ -4,12 +4,13 @@ import contextlib
 import os
 import sqlite3
 import time
+import zlib
 
-from code_kit import __version__
+import code_kit
 from code_kit.index.project import Project
+from code_kit.index.snapshots.base import read_file
 
-# Raise this with every change to the tables, to extraction or to resolution.
-FORMAT = 1
+_CREATED = 1  # The user_version of a file that has its tables.
 _PAGE_BYTES = 16384
 _LOCK_SECONDS = 2
 
@@ -34,7 +35,7 @@ _SCHEMA = [
 
 
 def index_path(project: Project) -> str:
-    return os.path.join(project.cache_dir(), f"index-{__version__}-{FORMAT}.sqlite")
+    return os.path.join(project.cache_dir(), f"index-{_code_fingerprint()}.sqlite")
 
 
 def connect(path: str | None) -> sqlite3.Connection:
@@ -57,6 +58,17 @@ def discard(project: Project) -> None:
                 os.remove(entry.path)
 
 
+def _code_fingerprint() -> str:
+    """Differs whenever the code that fills the index does, so that no upgrade keeps old answers."""
+    checksum = 0
+    for package in ("analyzer", "analyzer/resolution", "index"):
+        folder = os.path.join(code_kit.__path__[0], package)
+        for name in sorted(os.listdir(folder)):
+            if name.endswith(".py"):
+                checksum = zlib.crc32(read_file(os.path.join(folder, name)), checksum)
+    return f"{code_kit.__version__}-{checksum:08x}"
+
+
 def _open(path: str) -> sqlite3.Connection:
     is_file = path != ":memory:"
     if is_file and not os.path.exists(path):
@@ -72,11 +84,11 @@ def _open(path: str) -> sqlite3.Connection:
         if _version(db) == 0:
             if db.execute("SELECT 1 FROM sqlite_master").fetchone():
                 raise sqlite3.DatabaseError("the index is another program's")
-            for statement in [*_SCHEMA, f"PRAGMA user_version={FORMAT}"]:
+            for statement in [*_SCHEMA, f"PRAGMA user_version={_CREATED}"]:
                 db.execute(statement)
         db.execute("COMMIT")
     db.execute("BEGIN")
-    if _version(db) != FORMAT:
+    if _version(db) != _CREATED:
         raise sqlite3.DatabaseError("the index has another format")
     return db
 

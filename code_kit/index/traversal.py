@@ -1,13 +1,13 @@
 """Walks over imports: the groups that import each other, and all that a file leads to."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from itertools import repeat
 from typing import TYPE_CHECKING, TypeVar
-
-from code_kit.index.graph import Import
 
 if TYPE_CHECKING:
     import networkx
 
+Step = TypeVar("Step")
 Node = TypeVar("Node", bound=Hashable)
 
 
@@ -28,9 +28,14 @@ def tangles(edges: Iterable[tuple[str, str]]) -> list[list[str]]:
     return sorted(group for group in groups if len(group) > 1 or graph.has_edge(group[0], group[0]))
 
 
-def walk(starts: Iterable[str], steps: Callable[[str], Iterable[tuple[str, Import]]]) -> dict[str, Import | None]:
-    """Everything reached, breadth first, each with the import that reached it. `steps` may load what it needs."""
-    reached: dict[str, Import | None] = dict.fromkeys(starts)
+def reachable(starts: Iterable[str], neighbours: Mapping[str, Iterable[str]]) -> set[str]:
+    """The starts and all that they lead to."""
+    return set(walk(starts, lambda node: zip(neighbours.get(node, ()), repeat(None))))
+
+
+def walk(starts: Iterable[str], steps: Callable[[str], Iterable[tuple[str, Step]]]) -> dict[str, Step | None]:
+    """Everything reached, breadth first, each with the step that reached it. `steps` may load what it needs."""
+    reached: dict[str, Step | None] = dict.fromkeys(starts)
     queue = list(reached)
     for node in queue:
         for following, step in steps(node):

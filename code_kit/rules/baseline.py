@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from code_kit.analyzer.documents import field, parse_json, strings
 from code_kit.errors import UserError
-from code_kit.index.atomic import write_atomically
 from code_kit.index.graph import Graph
 from code_kit.index.project import BASELINE_PATH, Project
+from code_kit.index.user_files import write_user_file
 from code_kit.rules.violation import Entry
 
 _RULES = ("layer", "package", "module", "reach", "cycle", "undeclared")
@@ -80,10 +80,7 @@ def parse_baseline(data: bytes, parse: Callable[[bytes], Any] = parse_json) -> B
 def write_baseline(project: Project, entries: list[Entry], other_keys: dict[str, Any]) -> None:
     ordered = sorted(set(entries), key=lambda entry: (entry.source, entry))
     text = json_by_line({"version": 1, "violations": list(map(entry_json, ordered)), **other_keys})
-    try:
-        write_atomically(os.path.join(project.root, BASELINE_PATH), text.encode() + b"\n", durable=True)
-    except OSError as error:
-        raise UserError(f"{BASELINE_PATH} could not be written, and is unchanged: {error.strerror}.") from None
+    write_user_file(project.absolute(BASELINE_PATH), BASELINE_PATH, text.encode() + b"\n")
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:

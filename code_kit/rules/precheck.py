@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from code_kit.analyzer.globs import Globs
+from code_kit.analyzer.languages import UNREAD
 from code_kit.index.graph import Graph
 from code_kit.index.project import Project
 from code_kit.index.snapshots.base import Changes
@@ -43,7 +44,7 @@ def precheck(project: Project, config: Config, changes: dict[str, Change]) -> Pr
         ):
             return Precheck([], [])
     added = judge_files(after, config, paths)
-    unread = after.db.execute("SELECT source, detail FROM problems WHERE kind IN ('unreadable', 'oversized')")
+    unread = after.db.execute("SELECT source, detail FROM problems WHERE kind IN (?, ?)", UNREAD)
     notices = [f"{path} was not checked: {detail}." for path, detail in unread if path in changes]
     if config.has_transitive_rules and _adds_an_edge(before, after, config, paths):
         from code_kit.index.session import has_index

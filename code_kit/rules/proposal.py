@@ -1,12 +1,14 @@
 """A proposed change, and whether it needs judging at all."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from code_kit.analyzer.extract import Extraction, extract
-from code_kit.analyzer.languages import SOURCES, dialect_of
+from code_kit.analyzer.languages import SOURCES, UNREAD, dialect_of
 from code_kit.index.snapshots.base import read_file
 from code_kit.rules.config import Config
+
+if TYPE_CHECKING:
+    from code_kit.analyzer.extract import Extraction
 
 
 class Change(NamedTuple):
@@ -40,9 +42,11 @@ def keeps_targets(changes: dict[str, Change]) -> bool:
 
 
 @lru_cache(maxsize=64)
-def additions(path: str, change: Change) -> Extraction:
+def additions(path: str, change: Change) -> "Extraction":
     """The imports that a source file gains, and what keeps its new content from being read."""
+    from code_kit.analyzer.extract import Extraction, extract  # Most tool calls change no source file.
+
     new = extract(change.new or b"", dialect_of(path))
     old = {found[1:] for found in extract(change.old or b"", dialect_of(path)).imports} if new.imports else ()
-    unread = [problem for problem in new.problems if problem.kind in ("unreadable", "oversized")]
+    unread = [problem for problem in new.problems if problem.kind in UNREAD]
     return Extraction([found for found in new.imports if found[1:] not in old], unread)

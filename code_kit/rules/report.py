@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from code_kit.analyzer.globs import Globs
+from code_kit.analyzer.languages import UNREAD
 from code_kit.analyzer.paths import parent, upwards
 from code_kit.index.graph import Import
 from code_kit.index.indexed import IndexedGraph
@@ -30,7 +31,7 @@ class Note(NamedTuple):
 
     @property
     def is_unread(self) -> bool:
-        return self.kind in ("unreadable", "oversized")
+        return self.kind in UNREAD
 
     def located(self) -> str:
         place = f"{self.path}:{self.line}" if self.line else self.path

@@ -1,10 +1,9 @@
 """The edits that can be read off a shell command: patches, and literal text sent to a file."""
 
 import os
-import re
 from collections.abc import Iterator
 
-from code_kit.analyzer.shell import Command, unescape
+from code_kit.analyzer.shell import Command, path_from, unescape
 from code_kit.cli.hooks.edits import Edit, append, write
 
 
@@ -23,10 +22,9 @@ def edits_of(commands: list[Command]) -> Iterator[Edit]:
                 )
                 files += ((word, appends) for word in arguments if not word.startswith("-"))
             for name, appends in files:
-                name = re.sub(r"^\$(?:PWD|\{PWD\}|\(pwd\))(?=/)", ".", name)
-                path = os.path.join(command.cwd, os.path.expanduser(name))
-                # Where a path depends on a variable, the check after the command finds the file.
-                if not name.startswith(("$", "`", "/dev/")):
+                path = path_from(command.cwd, name)
+                # Where a path starts with a variable, the check after the command finds the file.
+                if not path.removeprefix(os.path.join(command.cwd, "")).startswith(("$", "`", "/dev/")):
                     yield append(path, text) if appends else write(path, text)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from code_kit.errors import UserError
-from code_kit.index.atomic import write_atomically
 from code_kit.index.project import Project
+from code_kit.index.user_files import read_user_file, write_user_file
 
 
 class FileChange(NamedTuple):
@@ -32,26 +32,20 @@ class FileChange(NamedTuple):
         return difflib.unified_diff(old, new, next(names), next(names), lineterm="")
 
     def make(self) -> None:
-        try:
-            if self.action == "delete":
+        if self.action == "delete":
+            try:
                 os.remove(self.path)
-                with contextlib.suppress(OSError):
-                    os.rmdir(os.path.dirname(self.path))  # Left empty, it would pass for a host in use.
-            elif self.action != "unchanged":
-                write_atomically(self.path, self.new or b"", durable=True)
-        except OSError as error:
-            raise UserError(f"{self.name} could not be written, and is unchanged: {error.strerror}.") from None
+            except OSError as error:
+                raise UserError(f"{self.name} could not be deleted: {error.strerror}.") from None
+            with contextlib.suppress(OSError):
+                os.rmdir(os.path.dirname(self.path))  # Left empty, it would pass for a host in use.
+        elif self.action != "unchanged":
+            write_user_file(self.path, self.name, self.new or b"")
 
 
 def as_it_is(project: Project, path: str) -> FileChange:
     name = os.path.relpath(path, project.root).replace(os.sep, "/")
     if not os.path.realpath(path).startswith(os.path.join(project.top, "")):
         raise UserError(f"{name} is a link to a place outside the repository. Replace the link with a file.")
-    try:
-        with open(path, "rb") as file:
-            content = file.read()
-    except FileNotFoundError:
-        return FileChange(path, name, None, None)
-    except OSError as error:
-        raise UserError(f"{name} cannot be read: {error.strerror}.") from None
+    content = read_user_file(path, name)
     return FileChange(path, name, content, content)

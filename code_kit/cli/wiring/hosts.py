@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from code_kit.cli.hooks.events import AFTER, BEFORE, START, STOP
+from code_kit.cli.hooks.hosts import Copilot, Cursor
 from code_kit.cli.wiring import command_lines
 from code_kit.index.project import Project
 
@@ -109,7 +110,7 @@ _FORMATS = (
     HostFormat(
         "cursor",
         "Cursor",
-        ".cursor/hooks.json",
+        Cursor.own_hooks,
         _CAMEL_CASE_EVENTS | {"stop": STOP, "subagentStop": STOP},
         "^(Write|StrReplace|Delete|Shell)$",
         (".cursor", ".cursorrules"),
@@ -119,7 +120,7 @@ _FORMATS = (
     HostFormat(
         "copilot",
         "Copilot CLI",
-        ".github/hooks/code-kit.json",
+        Copilot.own_hooks,
         _CAMEL_CASE_EVENTS | {"agentStop": STOP, "subagentStop": STOP},
         "create|edit|str_replace_editor|apply_patch|bash|powershell",
         (".github/hooks", ".github/copilot", ".github/copilot-instructions.md"),

@@ -8,9 +8,10 @@ from code_kit.errors import UserError
 from code_kit.index.project import CONFIG_PATH, Project
 from code_kit.index.session import Index
 from code_kit.index.snapshots.listing import Listing
+from code_kit.index.user_files import read_user_file
 from code_kit.rules.baseline import NO_BASELINE
 from code_kit.rules.config import Config, parse_config
-from code_kit.rules.drafting.storage import DRAFT_PATH, back_up, content_of, in_the_way, write
+from code_kit.rules.drafting.storage import DRAFT_PATH, back_up, in_the_way, write
 from code_kit.rules.recording import rewrite_baseline
 from code_kit.rules.report import Report, report_on
 
@@ -28,7 +29,7 @@ class Proposal(NamedTuple):
 def read_proposal(project: Project, path: str | None) -> Proposal:
     """The draft, or the file at `path`. Raises UserError if it is missing or not valid."""
     draft = project.absolute(DRAFT_PATH)
-    data = content_of(path or draft)
+    data = read_user_file(path or draft)
     if data is None:
         raise UserError(f"There is no {path or DRAFT_PATH} to accept. Draft one with: code-kit init")
     config = parse_config(project, data, path or DRAFT_PATH)

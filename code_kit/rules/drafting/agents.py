@@ -7,9 +7,9 @@ import os
 import re
 
 from code_kit.index.project import Project
+from code_kit.index.user_files import read_user_file
 from code_kit.rules.config import Config, ConfigError, Document, load_config
 from code_kit.rules.drafting.lanes import slug
-from code_kit.rules.drafting.storage import content_of
 from code_kit.rules.violation import listed
 
 AGENTS_PATH = ".claude/agents"
@@ -53,7 +53,7 @@ def _lanes(config: Config) -> Document:
 def _defined_agents(project: Project) -> set[str]:
     """An agent is known by the name in its front matter, whatever its file is called."""
     paths = filter(os.path.isfile, glob.glob(f"{glob.escape(project.absolute(AGENTS_PATH))}/**/*.md", recursive=True))
-    texts = ((content_of(path) or b"").decode(errors="replace") for path in paths)
+    texts = ((read_user_file(path) or b"").decode(errors="replace") for path in paths)
     return {found[1].strip().strip("\"'") for text in texts if (found := re.search(r"(?m)^name:(.*)", text))}
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from code_kit.errors import UserError
 from code_kit.index.atomic import write_atomically
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project, short_name
+from code_kit.index.user_files import read_user_file, write_user_file
 from code_kit.rules.config import Document
 
 DRAFT_PATH = ".claude/code-kit.draft.json"
@@ -24,7 +25,7 @@ def save_draft(project: Project, text: str, *, force: bool) -> list[str]:
     # A copy of what was last written tells an edited draft from one that is merely out of date.
     memo = os.path.join(project.cache_dir(), "drafts", short_name(project.root))
     data = text.encode()
-    is_edited = content_of(project.absolute(DRAFT_PATH)) not in (None, data, _remembered(memo))
+    is_edited = read_user_file(project.absolute(DRAFT_PATH)) not in (None, data, _remembered(memo))
     if is_edited and not force:
         raise UserError(
             f"{DRAFT_PATH} has been edited, so it was left as it is. Accept it with `code-kit init --accept`, "
@@ -40,37 +41,24 @@ def save_draft(project: Project, text: str, *, force: bool) -> list[str]:
 def in_the_way(project: Project, draft: bytes) -> list[str]:
     """The files that accepting a draft would replace."""
     harmless = {CONFIG_PATH: (None, draft), BASELINE_PATH: (None,)}
-    return [path for path, contents in harmless.items() if content_of(project.absolute(path)) not in contents]
+    return [path for path, contents in harmless.items() if read_user_file(project.absolute(path)) not in contents]
 
 
 def back_up(project: Project, path: str) -> str:
     """Copies a file to a name that is free, and gives that."""
     names = (f"{path}.bak{number if number > 1 else ''}" for number in count(1))
     backup = next(name for name in names if not os.path.lexists(project.absolute(name)))
-    write(project, backup, content_of(project.absolute(path)) or b"")
+    write(project, backup, read_user_file(project.absolute(path)) or b"")
     return backup
 
 
-def content_of(location: str) -> bytes | None:
-    try:
-        with open(location, "rb") as file:
-            return file.read()
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise UserError(f"{location} cannot be read: {error.strerror}.") from None
-
-
 def write(project: Project, path: str, data: bytes) -> None:
-    try:
-        write_atomically(project.absolute(path), data, durable=True)
-    except OSError as error:
-        raise UserError(f"{path} could not be written, and is unchanged: {error.strerror}.") from None
+    write_user_file(project.absolute(path), path, data)
 
 
 def _remembered(memo: str) -> bytes | None:
     with contextlib.suppress(UserError):
-        return content_of(memo)
+        return read_user_file(memo)
     return None
 
 

@@ -30,6 +30,7 @@ EVERYDAY = [
 REFUSED = {
     "force-push": [
         "git push -f",
+        "find . -name .git -execdir git push -f \\;",
         "git push origin work --force",
         "git push --force-with-lease=work origin",
         "git push -uf origin work",
