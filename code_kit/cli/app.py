@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from importlib.machinery import PathFinder
 
 import click
 
@@ -23,8 +24,9 @@ class _LazyGroup(click.Group):
         return sorted(module.name for module in iter_modules(commands.__path__))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        is_known = cmd_name.isalpha() and os.path.exists(os.path.join(commands.__path__[0], cmd_name.lower() + ".py"))
-        return import_module(f"{commands.__name__}.{cmd_name.lower()}").command if is_known else None
+        module = f"{commands.__name__}.{cmd_name.lower()}"
+        is_known = cmd_name.isalpha() and PathFinder.find_spec(module, commands.__path__)
+        return import_module(module).command if is_known else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -7,26 +7,26 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
-from code_kit import __version__
+from code_kit.index import identity
+from code_kit.index.atomic import write_atomically
 from code_kit.index.project import Project
 
 _SLOTS = 512
 _MAX_BYTES = 1 << 17
 
 
-def remembered(project: Project, function: Callable[[bytes], Any], data: bytes) -> Any:
-    """`function(data)`, which must depend on nothing else. What raises is not remembered."""
+def remembered(project: Project, function: Callable[[bytes], Any], data: bytes, reads: tuple[str, ...] = ()) -> Any:
+    """`function(data)`, which may depend on nothing but code and the files that it `reads`. An error is not kept."""
     if len(data) > _MAX_BYTES:
         return function(data)
-    key = f"{__version__} {function.__name__} ".encode() + data
+    key = ascii((identity.PACKAGE, identity.extensions, function.__name__)).encode() + data
     path = os.path.join(project.cache_dir(), "memos", str(zlib.crc32(key) % _SLOTS))
     with contextlib.suppress(OSError, EOFError, TypeError, ValueError), open(path, "rb") as file:
-        stored_key, result = marshal.loads(file.read())
-        if stored_key == key:
+        stored_key, code, result = marshal.loads(file.read())
+        if stored_key == key and all(identity.stamp(name) == stamp for name, stamp in code):
             return result
-    from code_kit.index.atomic import write_atomically
-
     result = function(data)
+    code = [(name, identity.stamp(name)) for name in (*identity.loaded_code(), *reads)]
     with contextlib.suppress(OSError, ValueError):
-        write_atomically(path, marshal.dumps((key, result)))
+        write_atomically(path, marshal.dumps((key, code, result)))
     return result

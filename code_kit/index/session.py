@@ -80,7 +80,7 @@ def use_index(
         try:
             return attempt(store.index_path(project))
         except sqlite3.DatabaseError:
-            store.discard(project)
+            store.discard(store.index_path(project))
     return attempt(None)
 
 

@@ -4,15 +4,14 @@ import contextlib
 import os
 import sqlite3
 import time
-import zlib
 
-import code_kit
+from code_kit.index import identity
 from code_kit.index.project import Project
-from code_kit.index.snapshots.base import read_file
 
 _CREATED = 1  # The user_version of a file that has its tables.
 _PAGE_BYTES = 16384
 _LOCK_SECONDS = 2
+_MAX_BUILDS = 3  # Such as a global copy, the project's own and that of pre-commit.
 
 # The columns and the key of each table that holds part of a graph. Every row belongs to the file `source`.
 GRAPH_TABLES = {
@@ -35,7 +34,7 @@ _SCHEMA = [
 
 
 def index_path(project: Project) -> str:
-    return os.path.join(project.cache_dir(), f"index-{_code_fingerprint()}.sqlite")
+    return os.path.join(project.cache_dir(), f"index-{identity.checksum()}.sqlite")
 
 
 def connect(path: str | None) -> sqlite3.Connection:
@@ -50,29 +49,17 @@ def connect(path: str | None) -> sqlite3.Connection:
     return _open(":memory:")
 
 
-def discard(project: Project) -> None:
-    """Deletes the index of every version, with its journal."""
-    with contextlib.suppress(OSError):
-        for entry in sorted(os.scandir(project.cache_dir()), key=lambda entry: entry.name, reverse=True):
-            if entry.name.startswith("index-"):
-                os.remove(entry.path)
-
-
-def _code_fingerprint() -> str:
-    """Differs whenever the code that fills the index does, so that no upgrade keeps old answers."""
-    checksum = 0
-    for package in ("analyzer", "analyzer/resolution", "index"):
-        folder = os.path.join(code_kit.__path__[0], package)
-        for name in sorted(os.listdir(folder)):
-            if name.endswith(".py"):
-                checksum = zlib.crc32(read_file(os.path.join(folder, name)), checksum)
-    return f"{code_kit.__version__}-{checksum:08x}"
+def discard(path: str) -> None:
+    """Deletes an index. Its journal goes first, as a new index must not find that."""
+    for suffix in ("-wal", "-shm", ""):
+        with contextlib.suppress(OSError):
+            os.remove(path + suffix)
 
 
 def _open(path: str) -> sqlite3.Connection:
     is_file = path != ":memory:"
     if is_file and not os.path.exists(path):
-        _drop_other_versions(path)
+        _make_room(os.path.dirname(path))
     elif is_file and os.path.getsize(path) % _PAGE_BYTES:
         raise sqlite3.DatabaseError("the index is cut short")  # SQLite would read the missing part as zeros.
     db = sqlite3.connect(path, timeout=_LOCK_SECONDS, isolation_level=None)
@@ -110,10 +97,10 @@ def _use_wal(db: sqlite3.Connection) -> None:
             time.sleep(0.01)
 
 
-def _drop_other_versions(path: str) -> None:
-    folder, name = os.path.split(path)
+def _make_room(folder: str) -> None:
+    """Drops the indexes of the builds that were written to longest ago."""
     os.makedirs(folder, exist_ok=True)
-    for entry in os.scandir(folder):
-        if entry.name.startswith("index-") and not entry.name.startswith(name):
-            with contextlib.suppress(OSError):
-                os.remove(entry.path)
+    indexes = (entry for entry in os.scandir(folder) if entry.name.endswith(".sqlite"))
+    with contextlib.suppress(OSError):
+        for entry in sorted(indexes, key=lambda entry: -entry.stat().st_mtime_ns)[_MAX_BUILDS - 1 :]:
+            discard(entry.path)

@@ -13,6 +13,7 @@ from code_kit.index.project import CONFIG_PATH, Project
 from code_kit.index.settings import Settings
 
 Document = dict[str, Any]
+SCHEMA_PATH = os.path.join(os.path.dirname(__file__), "config.schema.json")
 
 
 class ConfigError(UserError):
@@ -106,7 +107,7 @@ def parse_config(project: Project, data: bytes, name: str = CONFIG_PATH) -> Conf
             raise ConfigError(name, problems)
         return document
 
-    return Config(remembered(project, valid_config, data))
+    return Config(remembered(project, valid_config, data, reads=(SCHEMA_PATH,)))
 
 
 def globs_of(document: Document, key: str) -> Globs:

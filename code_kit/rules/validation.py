@@ -1,7 +1,6 @@
 """Finds every problem in a config, each with its JSON path."""
 
 import json
-import os
 from collections.abc import Iterator
 from datetime import date
 from typing import Any
@@ -11,9 +10,9 @@ import jsonschema_rs
 from code_kit.analyzer.documents import field, parse_json, strings
 from code_kit.analyzer.globs import GlobError, Globs
 from code_kit.errors import suggestion
+from code_kit.rules.config import SCHEMA_PATH
 from code_kit.rules.patterns import is_glob, searcher
 
-SCHEMA_PATH = os.path.join(os.path.dirname(__file__), "config.schema.json")
 MAX_CONFIG_BYTES = 1 << 20
 _NEW_FIELDS = ("ignore", "modules", "cycles", "undeclaredPackages", "exceptions")
 Place = tuple[str | int, ...]

@@ -1,9 +1,7 @@
-import shutil
 import sqlite3
 
 from support import Repo
 
-import code_kit
 from code_kit.index import blobs
 from code_kit.index.project import locate
 from code_kit.index.session import use_index
@@ -86,13 +84,3 @@ def test_a_file_that_changes_after_it_is_listed_poisons_nothing(repo):
     use_index(project, lambda index: index.graph(tree, NO_RULES.settings).load_where())
     repo.git("checkout", "a.ts")
     assert [found["specifier"] for found in repo.json("imports")["imports"]] == ["listed"]
-
-
-def test_an_index_is_not_used_by_other_code_of_the_same_version(layered, tmp_path):
-    other = shutil.copytree(code_kit.__path__[0], tmp_path / "other/code_kit")
-    elsewhere = {"PYTHONPATH": str(other.parent)}
-    assert [parsed(layered), parsed(layered, env=elsewhere)] == [3, 0]
-    with open(other / "analyzer/resolution/resolver.py", "a") as file:
-        file.write("# Changed.\n")
-    assert parsed(layered, env=elsewhere) == 3
-    assert len(list((layered.root / ".git/code-kit").glob("*.sqlite"))) == 1

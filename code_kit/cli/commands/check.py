@@ -28,7 +28,7 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
       code-kit check --config .claude/code-kit.draft.json
     """
     if schema:
-        from code_kit.rules.validation import SCHEMA_PATH
+        from code_kit.rules.config import SCHEMA_PATH
 
         with open(SCHEMA_PATH, encoding="utf-8") as file:
             click.echo(file.read(), nl=False)
