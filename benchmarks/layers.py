@@ -4,7 +4,7 @@ from collections import defaultdict
 from posixpath import dirname, relpath, splitext
 from typing import Any, NamedTuple
 
-from code_kit.analyzer.globs import Globs, expand
+from code_kit.globs import Globs, expand
 
 Pair = tuple[str, str]
 """A violation as every tool can state it: the importer and the target."""

@@ -33,8 +33,8 @@ def main() -> None:
             and arguments[0] in _LISTING_COMMANDS
             and not {"--help", "--at", "--staged"}.intersection(arguments)
         ):
+            from code_kit.index.git.status import prefetch
             from code_kit.index.project import locate
-            from code_kit.index.snapshots.status import prefetch
 
             prefetch(locate())
         from code_kit.cli.app import run_command

@@ -6,9 +6,9 @@ import tempfile
 from support import Repo
 
 from code_kit.index.project import locate
-from code_kit.index.session import use_index
 from code_kit.index.snapshots.worktree import working_tree
-from code_kit.rules.config import parse_config
+from code_kit.index.workspace import use_index
+from code_kit.rules.config.loading import parse_config
 from code_kit.rules.judge import judge_tree
 
 

@@ -11,7 +11,7 @@ from cli_reference import PAGE, commands, reference
 from support import CONFIG, Repo
 
 from code_kit import __version__
-from code_kit.rules.validation import validate
+from code_kit.rules.config.validation import validate
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -6,10 +6,7 @@ COMPONENTS = (".vue", ".svelte", ".astro", ".mdx")
 SOURCES = SCRIPTS + COMPONENTS
 DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 
-UNREAD = ("unreadable", "oversized")
-"""The kinds of problem that leave a whole file unjudged."""
 
-MAX_FILE_BYTES = 10 * 1024 * 1024
 MAX_PARSE_SECONDS = 20
 
 

@@ -11,8 +11,9 @@ import click
 from code_kit import __version__
 from code_kit.cli import commands
 from code_kit.cli.reporters.terminal import printable_lines
-from code_kit.errors import UserError, suggestion
-from code_kit.index.snapshots import status
+from code_kit.errors import UserError
+from code_kit.index.git import status
+from code_kit.wording import suggestion
 
 _BROKEN_PIPE = 141
 

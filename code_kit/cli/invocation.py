@@ -9,13 +9,15 @@ import click
 
 from code_kit.cli.reporters.text import tell_problems
 from code_kit.errors import UserError
-from code_kit.index.indexed import IndexedGraph
+from code_kit.index.graph.indexed import IndexedGraph
 from code_kit.index.project import CONFIG_PATH, locate
-from code_kit.index.session import Index, use_index
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.snapshots.worktree import working_tree
-from code_kit.rules.config import NO_RULES, Config, load_config
-from code_kit.rules.report import Note, problems_in
+from code_kit.index.workspace import Index, use_index
+from code_kit.notes import Note
+from code_kit.rules.checks.tree import problems_in
+from code_kit.rules.config.loading import load_config
+from code_kit.rules.config.model import NO_RULES, Config
 
 T = TypeVar("T")
 Callback = Callable[..., int | None]
@@ -81,7 +83,7 @@ class Invocation:
         raise UserError(f"{argument} is no file or folder of this project.{self.nearest_path(path)}")
 
     def nearest_path(self, path: str) -> str:
-        from code_kit.cli.nearest import nearest_path
+        from code_kit.index.queries.nearest import nearest_path
 
         return nearest_path(path, [self.project.from_root(file) for file in self.snapshot.below(self.project.prefix)])
 

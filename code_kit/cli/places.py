@@ -5,7 +5,7 @@ from typing import Any
 from code_kit.cli.invocation import Invocation
 from code_kit.cli.reporters.terminal import notice
 from code_kit.errors import UserError
-from code_kit.rules.config import Layer
+from code_kit.rules.rule import Layer
 from code_kit.rules.team.ownership import LEAD
 from code_kit.rules.team.places import Place
 

@@ -20,7 +20,7 @@ Stamp = tuple[int, int, int]
 
 def checksum() -> str:
     """Goes by content, so that it survives a reinstall. It covers all code but the commands, which cache nothing."""
-    paths = []
+    paths: list[str] = []
     for folder, inner, names in os.walk(PACKAGE):
         inner[:] = sorted(set(inner) - {"__pycache__", "cli"})
         paths += (f"{folder}/{name}" for name in sorted(names))

@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
+from code_kit.files import write_atomically
 from code_kit.index import identity
-from code_kit.index.atomic import write_atomically
 from code_kit.index.project import Project
 
 _SLOTS = 512

@@ -5,7 +5,7 @@ import re
 from posixpath import relpath
 from typing import NamedTuple
 
-from code_kit.analyzer.paths import join
+from code_kit.paths import join
 
 CONFIG_PATH = ".claude/code-kit.json"
 BASELINE_PATH = ".claude/code-kit.baseline.json"

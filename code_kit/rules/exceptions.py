@@ -3,11 +3,12 @@
 import time
 from typing import NamedTuple
 
-from code_kit.analyzer.documents import strings
-from code_kit.analyzer.globs import Globs
 from code_kit.analyzer.resolution.builtins import spellings
-from code_kit.index.graph import Import
-from code_kit.rules.config import Config, Document, globs_of
+from code_kit.documents import strings
+from code_kit.globs import Globs
+from code_kit.index.graph.graph import Import
+from code_kit.rules.config.model import Config
+from code_kit.rules.rule import Document, globs_of
 
 
 class IdleException(NamedTuple):

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from code_kit.index.graph import Graph
-from code_kit.rules.config import Config
+from code_kit.index.graph.graph import Graph
+from code_kit.rules.config.model import Config
 from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.kinds import barrels, cycles, layers, modules, packages, reach, undeclared
 from code_kit.rules.violation import Violation, merged
 
 if TYPE_CHECKING:
-    from code_kit.index.indexed import IndexedGraph
+    from code_kit.index.graph.indexed import IndexedGraph
 
 
 def judge_tree(

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from code_kit.index.graph import Import
-from code_kit.rules.config import Rule
+from code_kit.index.graph.graph import Import
+from code_kit.rules.rule import Rule
 
 MAX_CHAIN_HOPS = 100
 
@@ -71,8 +71,3 @@ def merged(violations: Iterable[Violation]) -> list[Violation]:
     for found in gravest_first:
         by_identity.setdefault(found.entry.identity, found)
     return sorted(by_identity.values(), key=lambda found: (found.entry.source, found.line, found.entry))
-
-
-def listed(names: Iterable[str], most: int = 8) -> str:
-    names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

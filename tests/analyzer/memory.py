@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from code_kit.analyzer.extract import extract
+from code_kit.analyzer.extraction.extract import extract
 from code_kit.analyzer.languages import dialect_of
 from code_kit.analyzer.resolution.resolver import Resolver
 from code_kit.index.snapshots.base import Snapshot

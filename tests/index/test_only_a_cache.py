@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import Repo
 
-from code_kit.index import session
-from code_kit.index.blobs import Blobs
+from code_kit.index import workspace as session
 from code_kit.index.project import locate
 from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.snapshots.worktree import working_tree
-from code_kit.rules.baseline import NO_BASELINE
-from code_kit.rules.config import Config
-from code_kit.rules.report import report_on
+from code_kit.index.store.parse_cache import Blobs
+from code_kit.rules.baseline.file import NO_BASELINE
+from code_kit.rules.checks.tree import report_on
+from code_kit.rules.config.model import Config
 
 LAYERS_ONLY = Config({"layers": random_project.CONFIG["layers"]})
 any_path = st.sampled_from([*random_project.SOURCES, *random_project.SETTINGS])

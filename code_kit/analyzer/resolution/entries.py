@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from code_kit.analyzer.documents import field
-from code_kit.analyzer.paths import join
 from code_kit.analyzer.resolution.finder import Finder
 from code_kit.analyzer.resolution.packages import Package
 from code_kit.analyzer.resolution.subpaths import mapped
 from code_kit.analyzer.resolution.unbuilt import Unbuilt
+from code_kit.documents import field
+from code_kit.paths import join
 
 _MAIN_FIELDS = ("types", "typings", "main", "module", "svelte", "browser", "react-native")
 

@@ -4,9 +4,9 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from code_kit.analyzer.documents import parse_yaml
-from code_kit.analyzer.globs import Globs
-from code_kit.analyzer.paths import basename, join
+from code_kit.documents import parse_yaml
+from code_kit.globs import Globs
+from code_kit.paths import basename, join
 
 
 class Files(Protocol):

@@ -1,12 +1,12 @@
 """Finds the target at a path in the repository, whether a relative specifier or an alias led there."""
 
 from code_kit.analyzer.languages import SOURCES
-from code_kit.analyzer.paths import basename, below, join, parent
 from code_kit.analyzer.resolution.entries import Entries
 from code_kit.analyzer.resolution.finder import NO_SUFFIXES, Finder
 from code_kit.analyzer.resolution.packages import Packages, split_name
 from code_kit.analyzer.resolution.targets import Importer, Target
 from code_kit.analyzer.resolution.unbuilt import Unbuilt
+from code_kit.paths import basename, below, join, parent
 
 # Any other ending is part of the name, as in `user.service`.
 _EXTENSIONS = (

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from code_kit.analyzer.documents import field
-from code_kit.analyzer.paths import inherited, join, upwards
 from code_kit.analyzer.resolution.finder import Finder
 from code_kit.analyzer.resolution.subpaths import mapped
 from code_kit.analyzer.resolution.workspaces import Folders, Workspaces
+from code_kit.documents import field
+from code_kit.paths import inherited, join, upwards
 
 _DEPENDENCY_FIELDS = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 # The compiler skips these, but a package that offers nothing else is still loaded by them.

@@ -1,7 +1,6 @@
 """Resolves a specifier to its target, in the order of steps that the compiler takes."""
 
 from code_kit.analyzer.languages import SCRIPTS
-from code_kit.analyzer.paths import basename, below, join, parent
 from code_kit.analyzer.resolution.builtins import BARE_BUILTINS, BUILTIN_SCHEMES
 from code_kit.analyzer.resolution.entries import Entries
 from code_kit.analyzer.resolution.finder import Files, Finder
@@ -10,6 +9,7 @@ from code_kit.analyzer.resolution.packages import Packages, split_name
 from code_kit.analyzer.resolution.targets import BROKEN_ALIAS, UNKNOWN_ALIAS, Importer, Target
 from code_kit.analyzer.resolution.tsconfig import TsConfigs
 from code_kit.analyzer.resolution.unbuilt import Unbuilt
+from code_kit.paths import basename, below, join, parent
 
 __all__ = ["UNKNOWN_ALIAS", "Importer", "Resolver", "Target", "depends_on_folder"]
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from code_kit.analyzer.documents import field, strings
-from code_kit.analyzer.globs import Globs
 from code_kit.analyzer.languages import JAVASCRIPT
-from code_kit.analyzer.paths import basename, below, inherited, join, parent
 from code_kit.analyzer.resolution.finder import NO_SUFFIXES, Finder
 from code_kit.analyzer.resolution.packages import Packages, split_name
+from code_kit.documents import field, strings
+from code_kit.globs import Globs
+from code_kit.paths import basename, below, inherited, join, parent
 
 MAX_EXTENDS_DEPTH = 50
 _CONFIG_DIR = "${configDir}"

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from code_kit.analyzer.globs import split_glob
-from code_kit.analyzer.paths import below, join, parent
 from code_kit.analyzer.resolution.finder import Finder
 from code_kit.analyzer.resolution.packages import Package
 from code_kit.analyzer.resolution.tsconfig import TsConfig, TsConfigs
+from code_kit.globs import split_glob
+from code_kit.paths import below, join, parent
 
 _OUTPUT_FOLDER = (
     r"(?:\.?(?:dist|build|out|output|lib|libs|types|typings|dts|bundles?|compiled|es|esm|cjs|mjs|umd|commonjs|module"

@@ -2,13 +2,13 @@
 
 import re
 
-from code_kit.analyzer.paths import join, parent
 from code_kit.analyzer.resolution.finder import Finder
 from code_kit.analyzer.resolution.frameworks import FRAMEWORKS
 from code_kit.analyzer.resolution.local import Local
 from code_kit.analyzer.resolution.packages import Packages, split_name
 from code_kit.analyzer.resolution.targets import BROKEN_ALIAS, UNKNOWN_ALIAS, Importer, Target
 from code_kit.analyzer.resolution.tsconfig import TsConfigs
+from code_kit.paths import join, parent
 
 
 class Undeclared:

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from code_kit.analyzer.documents import field, strings
-from code_kit.analyzer.globs import GlobError, Globs, expand
-from code_kit.analyzer.paths import below, join, parent
 from code_kit.analyzer.resolution.finder import Finder
+from code_kit.documents import field, strings
+from code_kit.globs import GlobError, Globs, expand
+from code_kit.paths import below, join, parent
 
 Folders = dict[str, list[str]]
 """The folders of the packages that may have each name. Parsing every manifest would cost a hook too much."""

@@ -6,8 +6,8 @@ import click
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.terminal import notice, show
-from code_kit.errors import suggestion
 from code_kit.rules.team.adapters import ADAPTERS, Adapter
+from code_kit.wording import suggestion
 
 _EXPLANATIONS = {
     "active": "{marker} is here",

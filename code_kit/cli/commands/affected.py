@@ -3,17 +3,18 @@ import sys
 
 import click
 
-from code_kit.analyzer.globs import GlobError, Globs
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.terminal import notice, show
 from code_kit.cli.reporters.text import tell_problems
 from code_kit.errors import UserError
-from code_kit.index.affected import Change, WorkspacePackage, affected_files, change_between, packages_holding
-from code_kit.index.indexed import IndexedGraph
+from code_kit.globs import GlobError, Globs
+from code_kit.index.graph.indexed import IndexedGraph
 from code_kit.index.project import as_bytes
-from code_kit.index.session import Index
-from code_kit.rules.report import Note, problems_in
+from code_kit.index.queries.affected import Change, WorkspacePackage, affected_files, change_between, packages_holding
+from code_kit.index.workspace import Index
+from code_kit.notes import Note
+from code_kit.rules.checks.tree import problems_in
 
 
 @click.command("affected")
@@ -89,8 +90,8 @@ def _filter(invocation: Invocation, patterns: tuple[str, ...]) -> Globs:
 
 
 def _since(invocation: Invocation, ref: str | None) -> Change:
-    from code_kit.index.branches import merge_base
-    from code_kit.index.git import find_commit
+    from code_kit.index.git.branches import merge_base
+    from code_kit.index.git.process import find_commit
     from code_kit.index.snapshots.commits import commit_tree
 
     project, snapshot = invocation.project, invocation.snapshot
@@ -112,7 +113,7 @@ def _named(invocation: Invocation, graph: IndexedGraph, arguments: tuple[str, ..
         if snapshot.is_file(listed) or snapshot.is_folder(listed):
             changed += invocation.files_at(argument)
             continue
-        from code_kit.index.deleted import last_files
+        from code_kit.index.snapshots.deleted import last_files
 
         if files := last_files(snapshot, listed):
             restored |= files

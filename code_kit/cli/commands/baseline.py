@@ -2,12 +2,13 @@ import click
 
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import report_json, show_json
-from code_kit.cli.reporters.terminal import counted, notice, show
+from code_kit.cli.reporters.terminal import notice, show
 from code_kit.cli.reporters.text import report_lines, tell_problems, totals, unchecked_line
 from code_kit.errors import UserError
 from code_kit.index.project import BASELINE_PATH
-from code_kit.rules.baseline import NO_BASELINE, load_baseline
-from code_kit.rules.report import report_on
+from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
+from code_kit.rules.checks.tree import report_on
+from code_kit.wording import counted
 
 _ONLY_SHRINKS = "The baseline only shrinks, so nothing new was recorded. After tightening a rule, add --adopt."
 _NOT_ADOPTED = "The merge base does not have the new violations, so they were not recorded. Fix these imports."
@@ -36,7 +37,7 @@ def command(invocation: Invocation, write: bool, adopt: bool, base: str | None) 
     baseline = load_baseline(invocation.project)
     outcome = []
     if write:
-        from code_kit.rules.recording import rewrite_baseline
+        from code_kit.rules.checks.recording import rewrite_baseline
 
         count, report = invocation.with_index(
             lambda index: rewrite_baseline(index, invocation.snapshot, config, baseline, adopt=adopt, base=base)

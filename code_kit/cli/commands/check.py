@@ -8,10 +8,11 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, note_json, show_json
 from code_kit.cli.reporters.findings import hop_line
 from code_kit.cli.reporters.rules import rule_lines
-from code_kit.cli.reporters.terminal import counted, show
+from code_kit.cli.reporters.terminal import show
 from code_kit.index.project import CONFIG_PATH
-from code_kit.rules.baseline import NO_BASELINE
-from code_kit.rules.report import Unchecked, empty_globs, report_on
+from code_kit.rules.baseline.file import NO_BASELINE
+from code_kit.rules.checks.tree import Unchecked, empty_globs, report_on
+from code_kit.wording import counted
 
 _NEED_LEAD = ("lanes", "anyActor", "protected", "designGate", "shell", "postEdit", "checks", "adapters", "branches")
 
@@ -28,7 +29,7 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
       code-kit check --config .claude/code-kit.draft.json
     """
     if schema:
-        from code_kit.rules.config import SCHEMA_PATH
+        from code_kit.rules.config.model import SCHEMA_PATH
 
         with open(SCHEMA_PATH, encoding="utf-8") as file:
             click.echo(file.read(), nl=False)
@@ -37,7 +38,7 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
     sources = [invocation.project.from_root(path) for path in snapshot.paths if snapshot.is_source(path)]
     files = Counter(map(config.layer_of, sources))
     unmatched = empty_globs(snapshot, config)
-    unenforced = [] if "lead" in config.document else [key for key in _NEED_LEAD if config.document.get(key)]
+    unenforced = [] if config.has_lead else [key for key in _NEED_LEAD if config.document.get(key)]
     document: dict[str, Any] = {
         "valid": True,
         "layers": [layer.document | {"files": files[name]} for name, layer in config.layers.items()],
@@ -49,7 +50,7 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
     lines += [f"{counted(files[None], 'file')} in no layer."] * bool(config.layers and files[None])
     lines += [f"The glob {glob} matches no file." for glob in unmatched]
     lines += [f'Not enforced, because the config has no "lead": {", ".join(unenforced)}.'] * bool(unenforced)
-    if "lead" in config.document:
+    if config.has_lead:
         from code_kit.cli.reporters.team import team_lines
         from code_kit.rules.team.ownership import Team
 

@@ -7,16 +7,15 @@ import click
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, show_json
 from code_kit.cli.reporters.findings import hop_line
-from code_kit.cli.reporters.lists import shortened
-from code_kit.cli.reporters.terminal import counted, show, styled
+from code_kit.cli.reporters.terminal import show, styled
 from code_kit.errors import UserError
-from code_kit.index.cuts import Tangle, find_tangles
-from code_kit.index.graph import Import, batches, marks
-from code_kit.index.groups import GROUPINGS, NO_LAYER, grouping
-from code_kit.index.indexed import IndexedGraph
-from code_kit.index.ordering import Pair
+from code_kit.index.algorithms.cuts import Tangle, find_tangles
+from code_kit.index.algorithms.ordering import Pair
+from code_kit.index.graph.graph import Import, batches, marks
+from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.queries.groups import GROUPINGS, NO_LAYER, grouping
 from code_kit.rules.kinds.cycles import LOADS_UP_FRONT
-from code_kit.rules.violation import listed
+from code_kit.wording import counted, listed, shortened
 
 _Behind = dict[Pair, list[Import]]
 """The imports that make up an edge."""

@@ -7,13 +7,16 @@ import click
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json, violation_json
 from code_kit.cli.reporters.findings import finding_lines, fold
-from code_kit.cli.reporters.lists import shortened
-from code_kit.cli.reporters.terminal import counted, show
+from code_kit.cli.reporters.terminal import show
 from code_kit.errors import UserError
-from code_kit.rules.baseline import NO_BASELINE, load_baseline
-from code_kit.rules.comparison import Difference, Move, added_and_lifted, differences, moves
-from code_kit.rules.config import NO_RULES, load_config
-from code_kit.rules.violation import Violation, listed
+from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
+from code_kit.rules.checks.comparison import added_and_lifted
+from code_kit.rules.config.diff import Difference, differences
+from code_kit.rules.config.loading import load_config
+from code_kit.rules.config.model import NO_RULES
+from code_kit.rules.team.moves import Move, moves
+from code_kit.rules.violation import Violation
+from code_kit.wording import counted, listed, shortened
 
 _MAX_FINDINGS = 20
 

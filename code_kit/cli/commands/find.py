@@ -2,17 +2,17 @@ from collections.abc import Callable, Iterator
 
 import click
 
-from code_kit.analyzer.globs import GlobError, Globs
-from code_kit.analyzer.paths import basename
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, show_json
-from code_kit.cli.reporters.lists import shortened
-from code_kit.cli.reporters.terminal import counted, show, styled
-from code_kit.cli.selection import selection
-from code_kit.errors import UserError, suggestion
-from code_kit.index.graph import Import
-from code_kit.index.indexed import IndexedGraph
-from code_kit.index.lookup import Origin, imported_names, imports_of_package, origins_of, orphans
+from code_kit.cli.reporters.terminal import show, styled
+from code_kit.errors import UserError
+from code_kit.globs import GlobError, Globs
+from code_kit.index.graph.graph import Import
+from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.queries.names import Origin, imported_names, imports_of_package, origins_of, orphans
+from code_kit.index.queries.selectors import selection
+from code_kit.paths import basename
+from code_kit.wording import counted, shortened, suggestion
 
 _SHORTLIST = 2000
 

@@ -7,16 +7,17 @@ from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.graph_listing import change_lines, graph_json, graph_lines
 from code_kit.cli.reporters.terminal import notice, show
 from code_kit.cli.reporters.text import tell_problems
-from code_kit.cli.selection import selection
 from code_kit.errors import UserError
-from code_kit.index.groups import GROUPINGS, grouping
-from code_kit.index.indexed import IndexedGraph
-from code_kit.index.rollup import Breach, Rollup, Scope, Side, breach_at, compare, roll_up
-from code_kit.index.session import Index
+from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.queries.groups import GROUPINGS, grouping
+from code_kit.index.queries.rollup import Breach, Rollup, Scope, Side, breach_at, compare, roll_up
+from code_kit.index.queries.selectors import selection
 from code_kit.index.snapshots.listing import Listing
-from code_kit.rules.config import Config
+from code_kit.index.workspace import Index
+from code_kit.notes import Note
+from code_kit.rules.checks.tree import problems_in
+from code_kit.rules.config.model import Config
 from code_kit.rules.judge import judge_tree
-from code_kit.rules.report import Note, problems_in
 
 _DEFAULT_DEPTH = 2
 _SHORT_HASH = 10
@@ -106,7 +107,7 @@ def command(
 
 
 def _base_snapshot(invocation: Invocation, since: str) -> Listing:
-    from code_kit.index.branches import merge_base
+    from code_kit.index.git.branches import merge_base
     from code_kit.index.snapshots.commits import commit_tree
 
     base = merge_base(invocation.project, since, invocation.snapshot.commit)

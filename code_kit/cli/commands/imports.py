@@ -5,9 +5,10 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, note_json, show_json
 from code_kit.cli.reporters.findings import hop_line
 from code_kit.cli.reporters.terminal import show
-from code_kit.index.graph import Import, batches, marks
-from code_kit.index.indexed import IndexedGraph
-from code_kit.rules.report import Note, problems_in
+from code_kit.index.graph.graph import Import, batches, marks
+from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.notes import Note
+from code_kit.rules.checks.tree import problems_in
 
 
 @click.command("imports")
@@ -41,7 +42,7 @@ def command(invocation: Invocation, paths: tuple[str, ...], unresolved: bool) ->
     found, computed = invocation.with_graph(query, only=files)
     fixes = {}
     if unknown := [item for item in found if item.reason == UNKNOWN_ALIAS]:
-        from code_kit.index.aliases import guess_aliases
+        from code_kit.index.queries.aliases import guess_aliases
 
         fixes = guess_aliases(invocation.snapshot, unknown)
     if invocation.as_json:

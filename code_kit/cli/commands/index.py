@@ -2,7 +2,8 @@ import click
 
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
-from code_kit.cli.reporters.terminal import counted, show
+from code_kit.cli.reporters.terminal import show
+from code_kit.wording import counted
 
 
 @click.command("index")

@@ -8,15 +8,17 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import report_json, show_json
 from code_kit.cli.reporters.drafts import draft_json, draft_lines
 from code_kit.cli.reporters.lane_drafts import agent_lines, drafted_lane_lines
-from code_kit.cli.reporters.terminal import counted, notice, show
+from code_kit.cli.reporters.terminal import notice, show
 from code_kit.cli.reporters.text import tell_problems, unchecked_line
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
-from code_kit.index.session import Index
-from code_kit.rules.drafting.agents import missing_agents
+from code_kit.index.workspace import Index
+from code_kit.notes import Note
+from code_kit.rules.checks.tree import problems_in
 from code_kit.rules.drafting.draft import Draft, draft_config
-from code_kit.rules.drafting.lanes import with_lanes
 from code_kit.rules.drafting.storage import DRAFT_PATH, draft_text, save_draft, write
-from code_kit.rules.report import Note, problems_in
+from code_kit.rules.team.drafting.agents import missing_agents
+from code_kit.rules.team.drafting.lanes import with_lanes
+from code_kit.wording import counted
 
 
 @click.command("init")

@@ -12,7 +12,7 @@ from code_kit.cli.wiring.installation import cautions, detect_hosts, settings_fi
 from code_kit.cli.wiring.timeouts import timeouts_for
 from code_kit.errors import UserError
 from code_kit.index.project import CONFIG_PATH, Project
-from code_kit.rules.config import NO_RULES
+from code_kit.rules.config.model import NO_RULES
 
 _DONE = {"create": "Created", "update": "Updated", "delete": "Deleted"}
 _COLOURS = {"+": "green", "-": "red"}

@@ -4,8 +4,9 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.terminal import show, styled
 from code_kit.cli.wiring.installation import has_hooks
-from code_kit.rules.config import NO_RULES, ConfigError
-from code_kit.rules.planning.steps import Step, outlook
+from code_kit.rules.config.loading import ConfigError
+from code_kit.rules.config.model import NO_RULES
+from code_kit.rules.team.planning.steps import Step, outlook
 
 
 @click.command("next")

@@ -3,15 +3,15 @@ import sys
 
 import click
 
-from code_kit.analyzer.languages import MAX_FILE_BYTES
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json, violation_json
 from code_kit.cli.reporters.findings import violation_lines
 from code_kit.cli.reporters.terminal import notice, show
 from code_kit.errors import UserError
+from code_kit.files import MAX_FILE_BYTES, read_existing
 from code_kit.index.project import locate
-from code_kit.rules.precheck import Precheck, precheck
-from code_kit.rules.proposal import Change, may_add_imports, read_existing
+from code_kit.rules.checks.edit import Precheck, precheck
+from code_kit.rules.checks.proposal import Change, may_add_imports
 
 
 @click.command("precheck")

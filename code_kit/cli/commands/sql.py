@@ -8,12 +8,13 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.tables import csv_lines, table_json, table_lines
 from code_kit.cli.reporters.terminal import show
-from code_kit.errors import UserError, suggestion
-from code_kit.index.indexed import IndexedGraph
-from code_kit.index.sandbox import QueryError, Table, run_query
-from code_kit.index.views import GRAPH_VIEWS, View
-from code_kit.rules.baseline import NO_BASELINE, load_baseline
-from code_kit.rules.report import report_on
+from code_kit.errors import UserError
+from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.queries.sql import QueryError, Table, run_query
+from code_kit.index.queries.views import GRAPH_VIEWS, View
+from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
+from code_kit.rules.checks.tree import report_on
+from code_kit.wording import suggestion
 
 _REFUSALS = ("not authorized", "authorization denied", "is prohibited", "cannot modify", "within a transaction")
 

@@ -5,19 +5,19 @@ import click
 
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
-from code_kit.cli.reporters.terminal import counted, show, styled
+from code_kit.cli.reporters.terminal import show, styled
 from code_kit.errors import UserError
-from code_kit.rules.planning.evidence import tests_naming
-from code_kit.rules.planning.markdown import DONE
-from code_kit.rules.planning.plan import plan_of
-from code_kit.rules.planning.progress import (
+from code_kit.rules.team.planning.evidence import tests_naming
+from code_kit.rules.team.planning.markdown import DONE
+from code_kit.rules.team.planning.plan import plan_of
+from code_kit.rules.team.planning.progress import (
     STATES,
     RequirementProgress,
     StoryProgress,
     requirement_progress,
     story_progress,
 )
-from code_kit.rules.violation import listed
+from code_kit.wording import counted, listed
 
 
 @click.command("status")

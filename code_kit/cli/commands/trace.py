@@ -8,15 +8,16 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.places import files_named, place_json
 from code_kit.cli.reporters.as_json import import_json, show_json, violation_json
 from code_kit.cli.reporters.findings import hop_line, violation_lines
-from code_kit.cli.reporters.lists import shortened
 from code_kit.cli.reporters.rules import rule_lines
 from code_kit.cli.reporters.terminal import show, styled
 from code_kit.cli.reporters.text import tell_problems
-from code_kit.rules.baseline import NO_BASELINE, load_baseline
-from code_kit.rules.config import Config
-from code_kit.rules.planning.plan import plan_of
+from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
+from code_kit.rules.checks.tracing import Links, links_of
+from code_kit.rules.config.model import Config
 from code_kit.rules.team.places import Place, places_of
-from code_kit.rules.tracing import Delivery, Links, deliveries_of, links_of
+from code_kit.rules.team.planning.deliveries import Delivery, deliveries_of
+from code_kit.rules.team.planning.plan import plan_of
+from code_kit.wording import shortened
 
 _MAX_LISTED = 30
 
@@ -62,7 +63,7 @@ def _json(place: Place, links: Links, deliveries: list[Delivery]) -> dict[str, A
 
 def _lines(config: Config, place: Place, links: Links, deliveries: list[Delivery]) -> Iterator[str]:
     yield styled(place.path, "bold")
-    if "lead" in config.document:
+    if config.has_lead:
         yield f"  Written by: {place.writers}"
     if place.protection:
         yield f"  Protected: anyone but the lead needs the approval {place.protection.approval}."

@@ -9,13 +9,14 @@ from code_kit.cli.reporters.findings import violation_lines
 from code_kit.cli.reporters.terminal import notice, show, styled
 from code_kit.cli.reporters.text import report_lines, tell_problems, totals, unchecked_line
 from code_kit.errors import UserError
-from code_kit.index.branches import merge_base
+from code_kit.index.git.branches import merge_base
 from code_kit.index.project import CONFIG_PATH, Project
 from code_kit.index.snapshots.commits import commit_tree, staged_tree
 from code_kit.index.snapshots.listing import Listing
-from code_kit.rules.baseline import NO_BASELINE, load_baseline
-from code_kit.rules.config import NO_RULES, Config, ConfigError
-from code_kit.rules.verify import Verdict, baseline_in, config_in, governed_at, verify
+from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
+from code_kit.rules.checks.gate import Verdict, baseline_in, config_in, governed_at, verify
+from code_kit.rules.config.loading import ConfigError
+from code_kit.rules.config.model import NO_RULES, Config
 
 _ALONE = "There is no remote and no main branch to compare with, so the tree was judged against its baseline alone."
 
@@ -67,7 +68,7 @@ def command(
         lambda index: verify(index, tree, config, baseline, base_tree, allow_loosening=allow_loosening)
     )
     if led := _led_configs(None if allow_loosening else base_tree, tree, config):
-        from code_kit.cli.team_gate import with_team_rules
+        from code_kit.rules.team.gate import with_team_rules
 
         verdict = with_team_rules(
             verdict, led, base_tree, tree, named=branch, at=invocation.at, staged=staged, checks=not no_checks
@@ -83,7 +84,7 @@ def _led_configs(base: Listing | None, tree: Listing, config: Config) -> list[tu
     configs = [(tree, config)]
     with contextlib.suppress(ConfigError):  # The verdict already says that the base's is not valid.
         configs[:0] = [(base, config_in(base) or NO_RULES)] if base else []
-    return [(snapshot, found) for snapshot, found in configs if "lead" in found.document]
+    return [(snapshot, found) for snapshot, found in configs if found.has_lead]
 
 
 def _report(verdict: Verdict, output: str, project: Project, base_commit: str | None) -> None:

@@ -24,7 +24,7 @@ def command(invocation: Invocation, paths: tuple[str, ...]) -> None:
     if invocation.as_json:
         show_json({"paths": list(map(place_json, places))})
     else:
-        show(_line(place, has_owners="lead" in config.document) for place in places)
+        show(_line(place, has_owners=config.has_lead) for place in places)
 
 
 def _line(place: Place, *, has_owners: bool) -> str:

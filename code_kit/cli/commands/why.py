@@ -8,13 +8,14 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, show_json
 from code_kit.cli.reporters.findings import hop_line
 from code_kit.cli.reporters.terminal import show, styled
-from code_kit.cli.selection import selection
-from code_kit.errors import UserError, suggestion
-from code_kit.index.chains import chains
-from code_kit.index.graph import Import
-from code_kit.index.groups import grouping
-from code_kit.index.indexed import IndexedGraph
-from code_kit.rules.config import Config
+from code_kit.errors import UserError
+from code_kit.index.graph.graph import Import
+from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.queries.chains import chains
+from code_kit.index.queries.groups import grouping
+from code_kit.index.queries.selectors import selection
+from code_kit.rules.config.model import Config
+from code_kit.wording import suggestion
 
 
 class _End(NamedTuple):

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from code_kit.cli.hooks.events import AFTER, Answer, Event, combined
 from code_kit.cli.hooks.memory import MAX_REPORTS, Memory
-from code_kit.cli.hooks.messages import about
+from code_kit.cli.hooks.messages import violations_message
 from code_kit.cli.reporters.rules import rule_lines
 from code_kit.cli.reporters.terminal import printable
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project, locate
-from code_kit.rules.config import ConfigError, load_config
-from code_kit.rules.drift import drift_since, signature, start_at_head, take_start
-from code_kit.rules.violation import Violation, listed
+from code_kit.rules.checks.since_start import drift_since, signature, start_at_head, take_start
+from code_kit.rules.config.loading import ConfigError, load_config
+from code_kit.rules.violation import Violation
+from code_kit.wording import listed
 
 
 class _Inspection(NamedTuple):
@@ -28,7 +29,9 @@ class _Inspection(NamedTuple):
         return _Inspection(violations, {key: text for key, text in self.problems.items() if key in keys}, [])
 
     def demand(self, headline: str) -> str:
-        return "\n\n".join(filter(None, [about(headline, self.violations, blocking=True), *self.problems.values()]))
+        return "\n\n".join(
+            filter(None, [violations_message(headline, self.violations, blocking=True), *self.problems.values()])
+        )
 
 
 def at_start(event: Event) -> Answer:
@@ -61,7 +64,7 @@ def after_tool(event: Event, *, was_warned: bool) -> Answer:
             warned_of = {project.relative(edit.path) for edit in event.edits if was_warned}
             warnings = [found for found in news.violations if found.entry.source not in warned_of]
             demand = news.demand("code-kit found new violations in the working tree. Fix them next:")
-            context = about("code-kit warns of these new imports:", warnings, blocking=False)
+            context = violations_message("code-kit warns of these new imports:", warnings, blocking=False)
             answers.append(Answer(demand, context=context))
     return combined(answers)
 

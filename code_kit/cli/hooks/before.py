@@ -3,8 +3,9 @@
 from code_kit.cli.hooks.changes import changes_by_project
 from code_kit.cli.hooks.events import Answer, Event, combined
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project
-from code_kit.rules.config import Config, ConfigError, load_config
-from code_kit.rules.proposal import Change, may_add_imports
+from code_kit.rules.checks.proposal import Change, may_add_imports
+from code_kit.rules.config.loading import ConfigError, load_config
+from code_kit.rules.config.model import Config
 
 
 def before_tool(event: Event) -> Answer:
@@ -25,7 +26,7 @@ def _before_write(project: Project, changes: dict[str, Change]) -> Answer:
         if path == baseline_path:
             answers.append(_baseline(project, config, change))
         elif path == config_path:
-            from code_kit.rules.safeguards import changed_fields
+            from code_kit.rules.checks.safeguards import changed_fields
 
             if fields := changed_fields(config, change.new):
                 answers.append(Answer(question=f"This edit changes the rules in {CONFIG_PATH}: {', '.join(fields)}."))
@@ -37,21 +38,25 @@ def _before_write(project: Project, changes: dict[str, Change]) -> Answer:
 
 
 def _imports(project: Project, config: Config, changes: dict[str, Change]) -> Answer:
-    from code_kit.rules.precheck import precheck
+    from code_kit.rules.checks.edit import precheck
 
     violations, notices = precheck(project, config, changes)
     answer = Answer(notice="\n".join(f"code-kit: {notice}" for notice in notices))
     if not violations:
         return answer
-    from code_kit.cli.hooks.messages import about
+    from code_kit.cli.hooks.messages import violations_message
 
-    refusal = about("code-kit refused this write, because it would break the architecture:", violations, blocking=True)
-    return answer._replace(refusal=refusal, context=about("code-kit warns of this write:", violations, blocking=False))
+    refusal = violations_message(
+        "code-kit refused this write, because it would break the architecture:", violations, blocking=True
+    )
+    return answer._replace(
+        refusal=refusal, context=violations_message("code-kit warns of this write:", violations, blocking=False)
+    )
 
 
 def _baseline(project: Project, config: Config, change: Change) -> Answer:
-    from code_kit.rules.baseline import BaselineError
-    from code_kit.rules.safeguards import added_entries
+    from code_kit.rules.baseline.file import BaselineError
+    from code_kit.rules.checks.safeguards import added_entries
 
     try:
         added_entries(project, config, change._replace(old=None))

@@ -5,8 +5,9 @@ import re
 
 from code_kit.analyzer.languages import SOURCES
 from code_kit.cli.hooks.edits import Edit, Unreproducible
+from code_kit.files import read_existing
 from code_kit.index.project import Project, locate
-from code_kit.rules.proposal import Change, read_existing
+from code_kit.rules.checks.proposal import Change
 
 _WRAPPERS = {
     ".vue": '<script lang="ts">\n{}\n</script>',

@@ -98,18 +98,18 @@ def _is_second_call(exchange: Exchange) -> bool:
     """Whether the host also calls through its own file, which would run each check twice. A veto may come twice."""
     if exchange.named_host != "claude" or not exchange.host.own_hooks or exchange.event.kind == BEFORE:
         return False
+    from code_kit.files import read_existing
     from code_kit.index.project import locate
-    from code_kit.rules.proposal import read_existing
 
     own_file = os.path.join(locate(exchange.event.cwd).top, exchange.host.own_hooks)
     return b"code-kit hook" in (read_existing(own_file) or b"")
 
 
 def _team_answer(exchange: Exchange) -> Answer:
-    from code_kit.cli.hooks.leads import led_projects
+    from code_kit.cli.hooks.team.leads import led_projects
 
     if led := led_projects(exchange.event):
-        from code_kit.cli.hooks.team import team_answer
+        from code_kit.cli.hooks.team.before import team_answer
 
         return team_answer(exchange.event, led, exchange.allow_time)
     return Answer()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from code_kit.cli.hooks.edits import Edit
 
 if TYPE_CHECKING:
-    from code_kit.analyzer.shell import Command
+    from code_kit.analyzer.shell.commands import Command
 
 BEFORE, AFTER, START, STOP, OTHER = "before", "after", "start", "stop", "other"
 
@@ -36,7 +36,7 @@ class Event:
     def commands(self) -> list["Command"]:
         if not self.script:
             return []
-        from code_kit.analyzer.shell import commands_in
+        from code_kit.analyzer.shell.commands import commands_in
 
         return commands_in(self.script, self.cwd)
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from code_kit.cli.hooks.events import Event
-from code_kit.index.atomic import write_atomically
+from code_kit.files import write_atomically
 from code_kit.index.project import Project, locate, short_name
-from code_kit.rules.drift import Start
+from code_kit.rules.checks.since_start import Start
 from code_kit.rules.violation import Entry
 
 MAX_REPORTS = 3

@@ -8,7 +8,7 @@ _MAX_FINDINGS = 6
 _MAX_LINES_OF_A_FINDING = 14
 
 
-def about(headline: str, violations: list[Violation], *, blocking: bool) -> str:
+def violations_message(headline: str, violations: list[Violation], *, blocking: bool) -> str:
     """The blocking violations or the warnings under a headline, or nothing if there are none."""
     findings = fold([violation for violation in violations if violation.blocks == blocking])
     lines = []

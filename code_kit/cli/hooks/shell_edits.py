@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from code_kit.analyzer.shell import Command, path_from, unescape
+from code_kit.analyzer.shell.commands import Command, path_from, unescape
 from code_kit.cli.hooks.edits import Edit, append, write
 
 

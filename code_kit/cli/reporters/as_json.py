@@ -3,9 +3,10 @@
 import sys
 from typing import Any
 
-from code_kit.index.graph import Import
-from code_kit.rules.baseline import entry_json, json_by_line
-from code_kit.rules.report import Note, Report, Unchecked
+from code_kit.index.graph.graph import Import
+from code_kit.notes import Note
+from code_kit.rules.baseline.file import entry_json, json_by_line
+from code_kit.rules.checks.tree import Report, Unchecked
 from code_kit.rules.violation import Violation
 
 

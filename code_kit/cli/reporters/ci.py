@@ -9,7 +9,7 @@ from code_kit import __version__
 from code_kit.cli.reporters.findings import finding_lines, fold
 from code_kit.cli.reporters.terminal import printable
 from code_kit.index.project import Project, as_bytes
-from code_kit.rules.verify import Verdict
+from code_kit.rules.checks.gate import Verdict
 
 
 class _Result(NamedTuple):

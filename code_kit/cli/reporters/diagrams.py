@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from code_kit.cli.reporters.terminal import counted, printable
-from code_kit.index.cuts import find_tangles
-from code_kit.index.rollup import ADDED, REMOVED, Edge, Node, Rollup
+from code_kit.cli.reporters.terminal import printable
+from code_kit.index.algorithms.cuts import find_tangles
+from code_kit.index.queries.rollup import ADDED, REMOVED, Edge, Node, Rollup
+from code_kit.wording import counted
 
 # The defaults of `maxEdges` and `maxTextSize` in Mermaid 11. A diagram cannot raise them itself.
 _MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000

@@ -6,10 +6,10 @@ from typing import Any
 
 from code_kit.cli.reporters.as_json import import_json
 from code_kit.cli.reporters.findings import hop_line
-from code_kit.cli.reporters.terminal import counted, styled
+from code_kit.cli.reporters.terminal import styled
 from code_kit.rules.drafting.draft import Draft
 from code_kit.rules.drafting.plan import MAX_SHARE
-from code_kit.rules.violation import listed
+from code_kit.wording import counted, listed
 
 _PAIRS, _EXAMPLES = 6, 2
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from code_kit.cli.reporters.terminal import styled
-from code_kit.index.graph import Import
+from code_kit.index.graph.graph import Import
 from code_kit.rules.violation import Violation
 
 

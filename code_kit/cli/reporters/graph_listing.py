@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from code_kit.cli.reporters.terminal import counted, printable, styled
-from code_kit.index.rollup import ADDED, Edge, Rollup
+from code_kit.cli.reporters.terminal import printable, styled
+from code_kit.index.queries.rollup import ADDED, Edge, Rollup
+from code_kit.wording import counted
 
 _MAX_NAME_COLUMN = 60
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator
 
-from code_kit.cli.reporters.terminal import counted, styled
-from code_kit.rules.config import Document
-from code_kit.rules.drafting.agents import AGENTS_PATH
+from code_kit.cli.reporters.terminal import styled
+from code_kit.rules.rule import Document
+from code_kit.rules.team.drafting.agents import AGENTS_PATH
 from code_kit.rules.team.ownership import APPROVALS_PATH, LANE_PATH, LOG_PATH, STATE_PATH
-from code_kit.rules.violation import listed
+from code_kit.wording import counted, listed
 
 
 def drafted_lane_lines(document: Document) -> Iterator[str]:

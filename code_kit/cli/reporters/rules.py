@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from code_kit.cli.reporters.terminal import counted
-from code_kit.rules.config import Config, Rule
+from code_kit.rules.config.model import Config
 from code_kit.rules.kinds.layers import allowed_by
-from code_kit.rules.violation import listed
+from code_kit.rules.rule import Rule
+from code_kit.wording import counted, listed
 
 
 def rule_lines(config: Config, files: Mapping[str | None, int] | None = None) -> Iterator[str]:

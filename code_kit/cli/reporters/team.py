@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from code_kit.analyzer.documents import strings
-from code_kit.cli.reporters.terminal import counted
+from code_kit.documents import strings
 from code_kit.rules.team.ownership import Team
-from code_kit.rules.violation import listed
+from code_kit.wording import counted, listed
 
 
 def lane_lines(team: Team) -> Iterator[str]:

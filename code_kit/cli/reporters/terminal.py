@@ -44,10 +44,6 @@ def notice(line: str) -> None:
     print(_inert(line), file=sys.stderr)
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def _inert(line: str) -> str:
     """GitHub Actions runs a line of a log that starts with `::` or holds `##[` as a command."""
     text = printable(line).replace("##[", "##\\x5b")

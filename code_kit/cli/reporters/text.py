@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from code_kit.cli.reporters.findings import violation_lines
-from code_kit.cli.reporters.terminal import counted, notice
-from code_kit.rules.report import Note, Report, Unchecked
-from code_kit.rules.violation import listed
+from code_kit.cli.reporters.terminal import notice
+from code_kit.notes import Note
+from code_kit.rules.checks.tree import Report, Unchecked
+from code_kit.wording import counted, listed
 
 _PROBLEM_NOUNS = {
     "computed": "computed specifier",

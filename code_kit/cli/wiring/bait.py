@@ -4,11 +4,11 @@ from posixpath import relpath
 from typing import NamedTuple
 
 from code_kit.analyzer.languages import DECLARATIONS, SCRIPTS
-from code_kit.analyzer.paths import parent, upwards
 from code_kit.index.snapshots.listing import Listing
-from code_kit.rules.config import Config
-from code_kit.rules.precheck import precheck
-from code_kit.rules.proposal import Change
+from code_kit.paths import parent, upwards
+from code_kit.rules.checks.edit import precheck
+from code_kit.rules.checks.proposal import Change
+from code_kit.rules.config.model import Config
 
 _UNDECLARED = "code-kit-doctor-sample"
 _MAX_TRIES = 40

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from code_kit.cli.invocation import Invocation
-from code_kit.cli.reporters.terminal import counted
 from code_kit.cli.reporters.text import totals
 from code_kit.cli.wiring.bait import Bait, make_up_bait
 from code_kit.cli.wiring.hosts import FORMATS, Timeouts
@@ -16,10 +15,11 @@ from code_kit.cli.wiring.timeouts import timeouts_for
 from code_kit.cli.wiring.trials import Trials
 from code_kit.errors import UserError
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
-from code_kit.index.session import has_index
-from code_kit.rules.baseline import NO_BASELINE, BaselineError, load_baseline
-from code_kit.rules.config import NO_RULES, Config
-from code_kit.rules.report import report_on
+from code_kit.index.workspace import has_index
+from code_kit.rules.baseline.file import NO_BASELINE, BaselineError, load_baseline
+from code_kit.rules.checks.tree import report_on
+from code_kit.rules.config.model import NO_RULES, Config
+from code_kit.wording import counted
 
 OK, WARNING, PROBLEM = "ok", "warning", "problem"
 
@@ -104,7 +104,7 @@ def _described(bait: Bait | None, config: Config) -> str:
     if not bait:
         return "a write in a sample project"
     # A team's rules come first, so the refusal may not be for the import.
-    return f"a write to {bait.path}" if "lead" in config.document else f"{bait.path} importing {bait.specifier}"
+    return f"a write to {bait.path}" if config.has_lead else f"{bait.path} importing {bait.specifier}"
 
 
 def _hooks(file: SettingsFile, timeouts: Timeouts, trials: Trials, write: str) -> Iterator[Result]:

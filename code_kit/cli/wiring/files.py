@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from code_kit.errors import UserError
+from code_kit.files import read_user_file, write_user_file
 from code_kit.index.project import Project
-from code_kit.index.user_files import read_user_file, write_user_file
 
 
 class FileChange(NamedTuple):

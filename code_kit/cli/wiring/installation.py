@@ -4,9 +4,9 @@ import contextlib
 import os
 from collections.abc import Iterable, Iterator
 
-from code_kit.analyzer.documents import field
 from code_kit.cli.wiring.hosts import FORMATS, HostFormat
 from code_kit.cli.wiring.settings import SettingsFile
+from code_kit.documents import field
 from code_kit.errors import UserError
 from code_kit.index.project import Project
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from code_kit.analyzer.documents import parse_json
+from code_kit.documents import parse_json
 
 Place = tuple[str | int, ...]
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|//[^\r\n]*|/\*.*?\*/|[{}\[\],:]|[^\s\ufeff{}\[\],:/]+', re.DOTALL)

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from code_kit.analyzer.documents import field
 from code_kit.cli.wiring.command_lines import calls_the_hook, is_ours
 from code_kit.cli.wiring.files import FileChange, as_it_is
 from code_kit.cli.wiring.hosts import Hook, HostFormat, Timeouts
 from code_kit.cli.wiring.json_text import JsonText, Place
+from code_kit.documents import field
 from code_kit.errors import UserError
 from code_kit.index.project import Project
 

@@ -5,7 +5,7 @@ import os
 import re
 from importlib import metadata
 
-from code_kit.analyzer.documents import field
+from code_kit.documents import field
 from code_kit.errors import UserError
 from code_kit.index.project import Project
 

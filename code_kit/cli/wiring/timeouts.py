@@ -2,11 +2,11 @@
 
 import math
 
-from code_kit.analyzer.documents import strings
 from code_kit.cli.hooks.entry import BUDGET_SECONDS
 from code_kit.cli.hooks.events import AFTER, BEFORE, START, STOP
 from code_kit.cli.wiring.hosts import Timeouts
-from code_kit.rules.config import Config
+from code_kit.documents import strings
+from code_kit.rules.config.model import Config
 from code_kit.rules.team.checks import DEFAULT_SECONDS
 from code_kit.rules.team.post_edit import POST_EDIT_SECONDS
 

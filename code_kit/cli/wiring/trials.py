@@ -6,13 +6,13 @@ import shutil
 import subprocess
 from typing import Any
 
-from code_kit.analyzer.documents import field
 from code_kit.cli.hooks.events import AFTER, BEFORE, START, STOP
 from code_kit.cli.hooks.hosts import Payload
 from code_kit.cli.wiring.bait import Bait
 from code_kit.cli.wiring.command_lines import NOT_CHECKED
 from code_kit.cli.wiring.hosts import Hook, HostFormat
-from code_kit.index.atomic import write_atomically
+from code_kit.documents import field
+from code_kit.files import write_atomically
 from code_kit.index.project import CONFIG_PATH
 
 SAMPLE_BAIT = Bait("low/new.ts", "../high/sample")

@@ -6,18 +6,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from code_kit.analyzer.documents import parse_json
-from code_kit.analyzer.languages import MAX_FILE_BYTES
-from code_kit.analyzer.paths import join, parent
+from code_kit.documents import parse_json
 from code_kit.index.memo import remembered
 from code_kit.index.project import Project
+from code_kit.paths import join, parent
 
 Changes = Mapping[str, bytes | None]
 """The new content of each changed file, or None for a deleted one."""
 
 _MAX_LINK_HOPS = 40
-_MOST_FILES_BYTES = 1 << 15
-_READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)  # A pipe must not hang it.
 
 
 class Snapshot(ABC):
@@ -76,18 +73,6 @@ class Snapshot(ABC):
         """The content of a file given relative to the root, or None if there is none."""
         path = self.real(self.project.from_top(path))
         return self.read(path) if self.is_file(path) else None
-
-
-def read_file(path: str) -> bytes:
-    """Of an oversized file, just enough to tell that it is. It makes fewer system calls than `open`."""
-    descriptor = os.open(path, _READ_FLAGS)
-    try:
-        content = os.read(descriptor, _MOST_FILES_BYTES)
-        if len(content) == _MOST_FILES_BYTES:
-            content += os.read(descriptor, min(os.fstat(descriptor).st_size, MAX_FILE_BYTES))
-        return content
-    finally:
-        os.close(descriptor)
 
 
 def is_installed(path: str) -> bool:

@@ -4,12 +4,13 @@ import os
 from functools import cached_property
 from typing import Any
 
-from code_kit.analyzer.documents import parse_json
-from code_kit.analyzer.globs import Globs, split_glob
-from code_kit.analyzer.paths import basename
+from code_kit.documents import parse_json
+from code_kit.files import read_file
+from code_kit.globs import Globs, split_glob
 from code_kit.index import git
 from code_kit.index.project import Project, as_bytes, as_text, on_disk
-from code_kit.index.snapshots.base import Changes, Snapshot, is_installed, read_file
+from code_kit.index.snapshots.base import Changes, Snapshot, is_installed
+from code_kit.paths import basename
 
 
 class Disk(Snapshot):

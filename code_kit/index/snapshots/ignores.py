@@ -6,8 +6,8 @@ from functools import cache
 
 from pathspec import GitIgnoreSpec
 
-from code_kit.analyzer.paths import below, join, parent, upwards
 from code_kit.index.project import as_text, on_disk
+from code_kit.paths import below, join, parent, upwards
 
 
 def walk(top: str, folder: str = "") -> Iterator[str]:

@@ -8,11 +8,12 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
-from code_kit.analyzer.globs import Globs, split_glob
-from code_kit.analyzer.languages import MAX_FILE_BYTES, SOURCES
+from code_kit.analyzer.languages import SOURCES
+from code_kit.files import MAX_FILE_BYTES, read_file
+from code_kit.globs import Globs, split_glob
 from code_kit.index import git
 from code_kit.index.project import Project, as_text, on_disk
-from code_kit.index.snapshots.base import Changes, Snapshot, is_installed, read_file
+from code_kit.index.snapshots.base import Changes, Snapshot, is_installed
 
 LINK = "link:"
 """Stands before the hash of a symbolic link."""

@@ -5,11 +5,12 @@ import os
 import re
 import stat
 
-from code_kit.analyzer.languages import MAX_FILE_BYTES, SOURCES
+from code_kit.analyzer.languages import SOURCES
+from code_kit.files import MAX_FILE_BYTES, read_file
 from code_kit.index import git
+from code_kit.index.git import index_copy, status
 from code_kit.index.project import Project, as_text, on_disk
-from code_kit.index.snapshots import index_copy, status
-from code_kit.index.snapshots.base import is_installed, read_file
+from code_kit.index.snapshots.base import is_installed
 from code_kit.index.snapshots.listing import LINK, Listing, hash_blob
 
 _HASHED = (*SOURCES, ".json", ".yaml")

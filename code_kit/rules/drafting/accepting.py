@@ -5,15 +5,16 @@ import os
 from typing import NamedTuple
 
 from code_kit.errors import UserError
+from code_kit.files import read_user_file
 from code_kit.index.project import CONFIG_PATH, Project
-from code_kit.index.session import Index
 from code_kit.index.snapshots.listing import Listing
-from code_kit.index.user_files import read_user_file
-from code_kit.rules.baseline import NO_BASELINE
-from code_kit.rules.config import Config, parse_config
+from code_kit.index.workspace import Index
+from code_kit.rules.baseline.file import NO_BASELINE
+from code_kit.rules.checks.recording import rewrite_baseline
+from code_kit.rules.checks.tree import Report, report_on
+from code_kit.rules.config.loading import parse_config
+from code_kit.rules.config.model import Config
 from code_kit.rules.drafting.storage import DRAFT_PATH, back_up, in_the_way, write
-from code_kit.rules.recording import rewrite_baseline
-from code_kit.rules.report import Report, report_on
 
 
 class Proposal(NamedTuple):

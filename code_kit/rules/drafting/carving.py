@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from code_kit.analyzer.paths import basename
-from code_kit.index.ordering import Pair, backwards, importers_first
+from code_kit.index.algorithms.ordering import Pair, backwards, importers_first
+from code_kit.paths import basename
 from code_kit.rules.drafting.plan import MAX_AGAINST, MAX_LAYERS, MAX_SHARE, MIN_LAYERS
 from code_kit.rules.drafting.roles import find_roles
 from code_kit.rules.drafting.survey import Survey

@@ -4,16 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from code_kit.analyzer.globs import Globs
 from code_kit.analyzer.languages import SOURCES
-from code_kit.analyzer.paths import below, join, parent
-from code_kit.index.graph import Import, batches, marks
-from code_kit.index.indexed import IndexedGraph
-from code_kit.index.ordering import Pair, importers_first
-from code_kit.rules.config import Config, Document
+from code_kit.globs import Globs
+from code_kit.index.algorithms.ordering import Pair, importers_first
+from code_kit.index.graph.graph import Import, batches, marks
+from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.paths import below, join, parent
+from code_kit.rules.config.model import Config
 from code_kit.rules.drafting.carving import Piece, carve
 from code_kit.rules.drafting.plan import MIN_COVERAGE, Plan, either, literal, names_for
 from code_kit.rules.drafting.survey import Survey
+from code_kit.rules.rule import Document
 
 # Between two large layers, this few imports are slips rather than a dependency.
 _LARGE_LAYER, _SLIPS = 0.1, 0.005

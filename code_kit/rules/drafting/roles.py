@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from code_kit.analyzer.paths import basename, below
+from code_kit.paths import basename, below
 from code_kit.rules.drafting.survey import Survey
 
 _MIN_PACKAGES, _MIN_FOLDERS = 2, 3

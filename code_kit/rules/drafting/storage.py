@@ -7,10 +7,9 @@ from itertools import count
 from typing import Any
 
 from code_kit.errors import UserError
-from code_kit.index.atomic import write_atomically
+from code_kit.files import read_user_file, write_atomically, write_user_file
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project, short_name
-from code_kit.index.user_files import read_user_file, write_user_file
-from code_kit.rules.config import Document
+from code_kit.rules.rule import Document
 
 DRAFT_PATH = ".claude/code-kit.draft.json"
 _LINE_WIDTH = 140

@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
-from code_kit.analyzer.paths import parent, upwards
-from code_kit.index.ordering import Pair
+from code_kit.index.algorithms.ordering import Pair
+from code_kit.paths import parent, upwards
 from code_kit.rules.drafting.plan import MAX_SHARE, Plan, either, literal, names_for
 
 _FOLDERS = "tests?|specs?|e2e|__(?:tests|mocks|fixtures|testfixtures)__|(?:integration|e2e)-tests"

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import cached_property
 
-from code_kit.analyzer.globs import Globs
-from code_kit.analyzer.paths import basename, parent, upwards
-from code_kit.index.indexed import IndexedGraph
-from code_kit.index.ordering import Pair
+from code_kit.globs import Globs
+from code_kit.index.algorithms.ordering import Pair
+from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.paths import basename, parent, upwards
 from code_kit.rules.drafting.suites import find_suites
 
 

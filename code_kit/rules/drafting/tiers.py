@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from code_kit.index.ordering import importers_first
+from code_kit.index.algorithms.ordering import importers_first
 from code_kit.rules.drafting.survey import Survey
 
 _TIERS = ("base", "middle")

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from code_kit.index.graph import Graph, Import, batches, marks
-from code_kit.index.traversal import walk
-from code_kit.rules.config import Config
+from code_kit.index.algorithms.traversal import walk
+from code_kit.index.graph.graph import Graph, Import, batches, marks
+from code_kit.rules.config.model import Config
 from code_kit.rules.kinds import layers, packages
 from code_kit.rules.violation import Violation
 

@@ -5,9 +5,9 @@ from functools import cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from code_kit.index.graph import Graph, Import, batches, marks
-from code_kit.index.traversal import directed_graph, tangles
-from code_kit.rules.config import Config
+from code_kit.index.algorithms.traversal import directed_graph, tangles
+from code_kit.index.graph.graph import Graph, Import, batches, marks
+from code_kit.rules.config.model import Config
 from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.violation import MAX_CHAIN_HOPS, Violation, violation_of
 

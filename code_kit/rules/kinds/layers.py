@@ -1,9 +1,11 @@
 """`mayImport` and `mayImportTypes`: a layer imports only itself and the layers that it lists."""
 
 from code_kit.analyzer.languages import DECLARATIONS
-from code_kit.index.graph import Graph, Import, marks
-from code_kit.rules.config import Config, Layer
-from code_kit.rules.violation import Violation, listed, violation_of
+from code_kit.index.graph.graph import Graph, Import, marks
+from code_kit.rules.config.model import Config
+from code_kit.rules.rule import Layer
+from code_kit.rules.violation import Violation, violation_of
+from code_kit.wording import listed
 
 
 def violations(graph: Graph, config: Config) -> list[Violation]:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from functools import cache
 
-from code_kit.analyzer.globs import Globs
-from code_kit.analyzer.paths import below, parent
-from code_kit.index.graph import Graph
-from code_kit.rules.config import Config, Rule
-from code_kit.rules.violation import Violation, listed, violation_of
+from code_kit.globs import Globs
+from code_kit.index.graph.graph import Graph
+from code_kit.paths import below, parent
+from code_kit.rules.config.model import Config
+from code_kit.rules.rule import Rule
+from code_kit.rules.violation import Violation, violation_of
+from code_kit.wording import listed
 
 
 def violations(graph: Graph, config: Config) -> Iterator[Violation]:

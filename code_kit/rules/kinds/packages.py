@@ -1,10 +1,11 @@
 """`denyPackages`: a layer does not import the packages that it lists."""
 
-from code_kit.analyzer.globs import Globs
 from code_kit.analyzer.resolution.builtins import spellings
-from code_kit.index.graph import Graph, Import, marks
-from code_kit.rules.config import Config
-from code_kit.rules.violation import Violation, listed, violation_of
+from code_kit.globs import Globs
+from code_kit.index.graph.graph import Graph, Import, marks
+from code_kit.rules.config.model import Config
+from code_kit.rules.violation import Violation, violation_of
+from code_kit.wording import listed
 
 
 def violations(graph: Graph, config: Config) -> list[Violation]:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from code_kit.analyzer.globs import Globs
-from code_kit.index.graph import Graph, Import
-from code_kit.index.traversal import walk
-from code_kit.rules.config import Config, Layer, Rule
+from code_kit.globs import Globs
+from code_kit.index.algorithms.traversal import walk
+from code_kit.index.graph.graph import Graph, Import
+from code_kit.rules.config.model import Config
 from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.kinds.packages import names_package
+from code_kit.rules.rule import Layer, Rule
 from code_kit.rules.violation import MAX_CHAIN_HOPS, Violation, violation_of
 
 _ADVICE = "Cut the chain: use `import type`, split the file that needs both sides, or pass the dependency in."

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from code_kit.analyzer.languages import DECLARATIONS
-from code_kit.analyzer.paths import join, parent
-from code_kit.index.graph import Graph
-from code_kit.rules.config import Config
+from code_kit.index.graph.graph import Graph
+from code_kit.paths import join, parent
+from code_kit.rules.config.model import Config
 from code_kit.rules.violation import Violation, violation_of
 
 

@@ -2,7 +2,7 @@
 
 import os
 
-from code_kit.rules.proposal import read_existing
+from code_kit.files import read_existing
 from code_kit.rules.team.ownership import LANE_PATH, Lane, Team
 
 

@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
-from code_kit.rules.config import Document
+from code_kit.rules.rule import Document
 
 if TYPE_CHECKING:
     from code_kit.index.snapshots.listing import Listing

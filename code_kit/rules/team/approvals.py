@@ -5,9 +5,9 @@ import os
 import time
 from typing import NamedTuple
 
-from code_kit.analyzer.paths import basename
+from code_kit.files import read_existing
 from code_kit.index.project import Project
-from code_kit.rules.proposal import read_existing
+from code_kit.paths import basename
 from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.ownership import APPROVALS_PATH, Protection, Team
 

@@ -4,10 +4,10 @@ import os
 import zlib
 from collections.abc import Iterable
 
+from code_kit.files import read_existing
+from code_kit.index.git.checkout import uncommitted
 from code_kit.index.project import Project
-from code_kit.rules.proposal import read_existing
 from code_kit.rules.team.actors import Actor
-from code_kit.rules.team.checkout import uncommitted
 from code_kit.rules.team.log import rewrite_problem, uncommitted_growth
 from code_kit.rules.team.ownership import LOG_PATH, STATE_PATH, Team, is_local
 from code_kit.rules.team.writes import write_problem

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from code_kit.errors import UserError
 from code_kit.index import git
-from code_kit.index.affected import change_between
+from code_kit.index.git.checkout import DETACHED, committed_since, current_branch, listed_by, uncommitted
 from code_kit.index.project import Project
+from code_kit.index.queries.affected import change_between
 from code_kit.index.snapshots.listing import Listing
-from code_kit.rules.config import Config
-from code_kit.rules.report import Note
+from code_kit.notes import Note
+from code_kit.rules.config.model import Config
 from code_kit.rules.team import log
 from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.adapters import ADAPTERS
 from code_kit.rules.team.approvals import described, is_changed_by_install
-from code_kit.rules.team.checkout import DETACHED, committed_since, current_branch, listed_by, uncommitted
 from code_kit.rules.team.checks import INSIDE_A_CHECK, Due, Results, checks_due, run_checks
 from code_kit.rules.team.gates import design_problem, is_screen
 from code_kit.rules.team.ownership import LOG_PATH, Team, is_local

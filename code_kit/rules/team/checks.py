@@ -4,11 +4,11 @@ import os
 from functools import cache
 from typing import NamedTuple
 
-from code_kit.analyzer.documents import strings
-from code_kit.analyzer.globs import Globs
 from code_kit.analyzer.languages import SOURCES
-from code_kit.analyzer.paths import parent, upwards
-from code_kit.rules.config import Document, globs_of
+from code_kit.documents import strings
+from code_kit.globs import Globs
+from code_kit.paths import parent, upwards
+from code_kit.rules.rule import Document, globs_of
 from code_kit.rules.team.ownership import Team
 from code_kit.rules.team.running import MISSING, Runner
 from code_kit.rules.team.writes import applies_to
@@ -75,10 +75,10 @@ def _folders(team: Team, check: Document, files: list[str]) -> list[str]:
 
 def _files_of_dependents(team: Team, changed: frozenset[str], since: str | None) -> list[str]:
     """Every file of the packages that import a changed file, however indirectly."""
-    from code_kit.index.affected import Change, affected_files, packages_holding
-    from code_kit.index.session import Index, use_index
+    from code_kit.index.queries.affected import Change, affected_files, packages_holding
     from code_kit.index.snapshots.commits import head_tree
     from code_kit.index.snapshots.worktree import working_tree
+    from code_kit.index.workspace import Index, use_index
 
     if not changed:
         return []

@@ -4,9 +4,9 @@ import json
 import os
 from itertools import groupby
 
-from code_kit.rules.config import Document, globs_of
-from code_kit.rules.proposal import read_existing
-from code_kit.rules.team.checkout import current_branch
+from code_kit.files import read_existing
+from code_kit.index.git.checkout import current_branch
+from code_kit.rules.rule import Document, globs_of
 from code_kit.rules.team.ownership import STATE_PATH, Team
 
 
@@ -55,7 +55,7 @@ def design_problem(team: Team, path: str, register: bytes | None) -> str | None:
 def _is_excepted(entry: Document, path: str) -> bool:
     if "not" not in entry:
         return False
-    from code_kit.rules.patterns import is_glob, searcher
+    from code_kit.patterns import is_glob, searcher
 
     exception = entry["not"]
     if isinstance(exception, str) and not is_glob(exception):

@@ -3,9 +3,10 @@
 from functools import cached_property
 from typing import Any
 
-from code_kit.analyzer.globs import Globs
+from code_kit.globs import Globs
 from code_kit.index.project import Project
-from code_kit.rules.config import Config, Document, Rule
+from code_kit.rules.config.model import Config
+from code_kit.rules.rule import Document, Rule
 from code_kit.rules.team.adapters import Adapter, active_adapters
 
 APPROVALS_PATH = ".claude/approvals"

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from code_kit.index.project import Project
-from code_kit.rules.config import Config, Layer
+from code_kit.rules.config.model import Config
+from code_kit.rules.rule import Layer
 from code_kit.rules.team.ownership import Lane, Protection, Team
 
 
@@ -25,7 +26,7 @@ class Place(NamedTuple):
 
 def places_of(project: Project, config: Config, paths: list[str]) -> list[Place]:
     places = [Place(path, config.layers.get(config.layer_of(path) or "")) for path in paths]
-    if "lead" not in config.document:
+    if not config.has_lead:
         return places
     team = Team(project, config)
     return [

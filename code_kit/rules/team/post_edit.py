@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 
-from code_kit.analyzer.documents import strings
-from code_kit.analyzer.quoting import with_variable
+from code_kit.analyzer.shell.quoting import with_variable
+from code_kit.documents import strings
 from code_kit.index.project import on_disk
 from code_kit.rules.team.ownership import Team
 from code_kit.rules.team.running import MISSING, Runner

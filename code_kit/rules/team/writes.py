@@ -2,10 +2,10 @@
 
 import os
 
-from code_kit.analyzer.globs import Globs, split_glob
+from code_kit.files import read_existing
+from code_kit.globs import Globs, split_glob
 from code_kit.index.project import CONFIG_PATH
-from code_kit.rules.config import Document, globs_of
-from code_kit.rules.proposal import read_existing
+from code_kit.rules.rule import Document, globs_of
 from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.gates import design_problem, is_screen, spec_check_problem
 from code_kit.rules.team.ownership import APPROVALS_PATH, LANE_PATH, LOG_PATH, Team

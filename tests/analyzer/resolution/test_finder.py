@@ -3,7 +3,7 @@
 import pytest
 from analyzer.memory import CASES, Memory
 
-from code_kit.analyzer.extract import extract
+from code_kit.analyzer.extraction.extract import extract
 from code_kit.analyzer.languages import dialect_of
 from code_kit.analyzer.resolution.finder import change_keys, is_settings
 from code_kit.analyzer.resolution.resolver import Resolver

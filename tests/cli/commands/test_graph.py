@@ -202,5 +202,5 @@ def test_names_stay_text(repo):
 def test_listing_does_not_load_networkx(layered, output):
     command = [sys.executable, "-X", "importtime", "-m", "code_kit", "graph", "--format", output]
     loaded = subprocess.run(command, cwd=layered.root, capture_output=True, text=True, check=True).stderr
-    assert "code_kit.index.rollup" in loaded
+    assert "code_kit.index.queries.rollup" in loaded
     assert "networkx" not in loaded

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from code_kit.analyzer.shell import commands_in
+from code_kit.analyzer.shell.commands import commands_in
 from code_kit.cli.hooks.shell_edits import edits_of
 
 

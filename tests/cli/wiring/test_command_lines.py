@@ -13,7 +13,7 @@ from code_kit.cli.hooks.entry import BUDGET_SECONDS
 from code_kit.cli.wiring.command_lines import NOT_CHECKED, is_ours, posix, powershell
 from code_kit.cli.wiring.hosts import FORMATS
 from code_kit.cli.wiring.timeouts import timeouts_for
-from code_kit.rules.config import NO_RULES
+from code_kit.rules.config.model import NO_RULES
 
 FAILURES = {"missing": None, "crash": "echo Traceback >&2; exit 1", "usage": "exit 2", "killed": "kill -9 $$"}
 CURSOR = {"CURSOR_VERSION": "2"}

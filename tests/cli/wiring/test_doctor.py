@@ -7,7 +7,7 @@ from wiring_support import SETTINGS, only_on_path, tree
 from code_kit.cli.wiring.bait import make_up_bait
 from code_kit.index.project import locate
 from code_kit.index.snapshots.worktree import working_tree
-from code_kit.rules.config import Config
+from code_kit.rules.config.model import Config
 
 
 @pytest.fixture

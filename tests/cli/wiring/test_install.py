@@ -4,7 +4,7 @@ import pytest
 from support import LAYERS, Repo
 from wiring_support import SETTINGS, only_on_path, tree
 
-from code_kit.analyzer.documents import parse_json
+from code_kit.documents import parse_json
 
 CLAUDE = SETTINGS["claude"]
 LINT = {"type": "command", "command": "npm run lint"}

@@ -5,9 +5,10 @@ import pytest
 from question_support import importing
 
 from code_kit.index.project import locate
-from code_kit.index.session import use_index
 from code_kit.index.snapshots.worktree import working_tree
-from code_kit.rules.config import NO_RULES, parse_config
+from code_kit.index.workspace import use_index
+from code_kit.rules.config.loading import parse_config
+from code_kit.rules.config.model import NO_RULES
 from code_kit.rules.drafting.draft import draft_config
 from code_kit.rules.drafting.storage import draft_text
 from code_kit.rules.judge import judge_tree

@@ -7,7 +7,7 @@ from importlib.resources import files
 from string import Template
 
 from code_kit.cli.reporters.graph_page.data import page_data
-from code_kit.index.rollup import Rollup, Side
+from code_kit.index.queries.rollup import Rollup, Side
 
 # They are joined into one module, so each sees the names of the others.
 _SCRIPTS = ("dom.js", "model.js", "levels.js", "layout.js", "diagram.js", "matrix.js", "panel.js", "main.js")

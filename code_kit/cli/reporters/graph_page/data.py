@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from code_kit.analyzer.languages import SOURCES
 from code_kit.cli.reporters.terminal import printable
-from code_kit.index.groups import grouping
-from code_kit.index.rollup import ADDED, REMOVED, Rollup, Side
+from code_kit.index.queries.groups import grouping
+from code_kit.index.queries.rollup import ADDED, REMOVED, Rollup, Side
 
 T = TypeVar("T", bound=Hashable)
 _OFFERED_DEPTHS = {1, 2, 3}

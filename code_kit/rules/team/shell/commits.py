@@ -1,13 +1,13 @@
 """Before a commit: who may commit its files, the scan for secrets, and the entries for the approval log."""
 
-from code_kit.analyzer.shell import Command
+from code_kit.analyzer.shell.arguments import GitCall
+from code_kit.analyzer.shell.commands import Command
 from code_kit.index import git
 from code_kit.rules.team import log
 from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.approvals import Approvals
 from code_kit.rules.team.ownership import LOG_PATH, Team, is_local
 from code_kit.rules.team.running import MISSING, Runner
-from code_kit.rules.team.shell.arguments import GitCall
 from code_kit.rules.team.shell.staging import rehearsed
 from code_kit.rules.team.writes import ownership_problem, secret_problem
 

@@ -4,10 +4,10 @@ import contextlib
 import os
 import re
 
-from code_kit.analyzer.documents import parse_json
-from code_kit.analyzer.shell import Command
-from code_kit.rules.proposal import read_existing
-from code_kit.rules.team.shell.arguments import Arguments
+from code_kit.analyzer.shell.arguments import Arguments
+from code_kit.analyzer.shell.commands import Command
+from code_kit.documents import parse_json
+from code_kit.files import read_existing
 
 _ELSEWHERE = ("--prefix", "--cwd", "--dir", "-C", "--filter", "-F")
 _NODE_VALUED = (*_ELSEWHERE, "--registry", "--tag", "--save-prefix", "--loglevel", "--cache", "--reporter")

@@ -2,8 +2,8 @@
 
 import re
 
-from code_kit.analyzer.shell import SHELLS, Command
-from code_kit.rules.team.shell.arguments import Arguments
+from code_kit.analyzer.shell.arguments import Arguments
+from code_kit.analyzer.shell.commands import SHELLS, Command
 
 # The options with which each language takes its program on the command line.
 _INLINE_CODE = {

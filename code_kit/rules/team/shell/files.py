@@ -2,8 +2,8 @@
 
 import os
 
-from code_kit.analyzer.shell import Command, path_from
-from code_kit.rules.team.shell.arguments import Arguments
+from code_kit.analyzer.shell.arguments import Arguments
+from code_kit.analyzer.shell.commands import Command, path_from
 
 _CHANGE_ALL_OPERANDS = ("rm", "unlink", "mv", "tee", "touch", "truncate", "chmod")
 _CHANGE_LAST_OPERAND = ("cp", "ln", "install", "rsync")

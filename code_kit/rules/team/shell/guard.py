@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterator
 
-from code_kit.analyzer.shell import Command
+from code_kit.analyzer.shell.arguments import GitCall
+from code_kit.analyzer.shell.commands import Command
 from code_kit.index.project import locate
-from code_kit.rules.patterns import searcher
+from code_kit.patterns import searcher
 from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.ownership import APPROVALS_PATH, LOG_PATH, Team
-from code_kit.rules.team.shell.arguments import GitCall
 from code_kit.rules.team.shell.dependencies import added_packages, approval_name
 from code_kit.rules.team.shell.downloads import runs_download
 from code_kit.rules.team.shell.files import destructive_delete, resolved, written_by

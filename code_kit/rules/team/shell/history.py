@@ -2,11 +2,11 @@
 
 import os
 
-from code_kit.analyzer.globs import Globs
+from code_kit.analyzer.shell.arguments import GitCall
+from code_kit.globs import Globs
+from code_kit.index.git.checkout import DETACHED, current_branch
 from code_kit.index.project import Project, locate
-from code_kit.rules.team.checkout import DETACHED, current_branch
 from code_kit.rules.team.ownership import Team
-from code_kit.rules.team.shell.arguments import GitCall
 
 _COMMITTING = ("commit", "merge", "cherry-pick", "revert", "rebase", "am")
 _HOOKS_OFF = frozenset(("HUSKY=0", "LEFTHOOK=0", "LEFTHOOK=false"))

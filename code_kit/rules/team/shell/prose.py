@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Callable
 
-from code_kit.analyzer.shell import SHELLS, Command
-from code_kit.rules.team.shell.arguments import Arguments, GitCall
+from code_kit.analyzer.shell.arguments import Arguments, GitCall
+from code_kit.analyzer.shell.commands import SHELLS, Command
 
 _SEARCHERS = ("grep", "egrep", "fgrep", "rg", "ag")
 _SEARCH_VALUED = ("-e", "--regexp", "-f", "-A", "-B", "-C", "-m", "-g", "--glob", "-t", "--type")

@@ -1,0 +1,71 @@
+"""What a file exports, and which of those names it only passes on. Rules use this to see through barrels."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from code_kit.analyzer.extraction.extract import file_sites, unreadable
+from code_kit.analyzer.extraction.header import normalize
+from code_kit.analyzer.extraction.syntax import parse_script
+
+
+class Exports(NamedTuple):
+    own: list[str]
+    """The names that the file itself declares."""
+    forwarded: dict[str, tuple[str, str, bool]]
+    """Exported name to specifier, its name there, and whether only its type is passed on."""
+    stars: list[tuple[str, bool]]
+    """The specifier of each `export *`, and whether it is `export type *`."""
+    complete: bool
+    """False where the file may export more than is listed: CommonJS, a component, or syntax that the grammar lacks."""
+
+
+def read_exports(source: bytes, dialect: str) -> Exports:
+    source = normalize(source)
+    if unreadable(source):
+        return Exports([], {}, [], False)
+    sites = file_sites(source, dialect, whole=True)
+    imported = {
+        binding.local: (site.specifier, binding.imported, binding.type_only)
+        for site in sites
+        if site.kind == "import" and site.specifier is not None
+        for binding in site.bindings
+    }
+    exports = Exports([], {}, [], False)
+    for site in sites:
+        for name, exported_as, type_only in site.bindings if site.kind in ("export", "local") else ():
+            if site.specifier is not None and exported_as == "*":
+                exports.stars.append((site.specifier, type_only))
+            elif site.specifier is not None:
+                exports.forwarded[exported_as] = (site.specifier, name, type_only)
+            elif name in imported:
+                specifier, name_there, is_type = imported[name]
+                exports.forwarded[exported_as] = (specifier, name_there, is_type or type_only)
+            else:
+                exports.own.append(exported_as)
+    if dialect not in ("ts", "tsx", "js", "dts"):
+        return exports
+    root = parse_script(source, dialect)
+    statements = [node for node in root.named_children if node.type == "export_statement"]
+    for statement in statements:
+        if any(child.type == "default" for child in statement.children):
+            exports.own.extend({"default"} - exports.forwarded.keys())
+        elif declaration := statement.child_by_field_name("declaration"):
+            exports.own.extend(_declared_names(declaration))
+    # What `export =` and `export import a = b` offer has no declaration to read.
+    is_opaque = any(child.type in ("=", "import_alias") for statement in statements for child in statement.children)
+    is_complete = bool(statements) and not root.has_error and not is_opaque
+    return exports._replace(own=list(dict.fromkeys(exports.own)), complete=is_complete)
+
+
+def _declared_names(declaration: Node) -> Iterator[str]:
+    pending = [declaration]
+    while pending:
+        node = pending.pop()
+        if node.type in ("identifier", "type_identifier", "shorthand_property_identifier_pattern"):
+            yield (node.text or b"").decode(errors="backslashreplace")
+        elif inner := next(filter(None, map(node.child_by_field_name, ("name", "left", "value", "object"))), None):
+            pending.append(inner)
+        else:
+            pending += reversed(node.named_children)

@@ -1,0 +1,1 @@
+"""A shell script to the commands that it runs."""

@@ -1,0 +1,32 @@
+"""Finds the projects with a `lead` that an event concerns. Without one, the rules for teams are not even loaded."""
+
+import os
+
+from code_kit.cli.hooks.events import Event
+from code_kit.files import read_existing
+from code_kit.index.project import CONFIG_PATH, Project, locate
+from code_kit.rules.config.loading import ConfigError, load_config
+from code_kit.rules.config.model import Config
+
+Led = dict[Project, Config | None]
+"""None stands for a config that has a `lead`, but is not valid."""
+
+
+def led_projects(event: Event) -> Led:
+    """The session's own comes first, and stands for all its worktrees, so that no worktree can change its rules."""
+    led: Led = {}
+    folders = dict.fromkeys([event.home, event.cwd, *(os.path.dirname(edit.path) for edit in event.edits)])
+    for project in dict.fromkeys(map(locate, folders)):
+        if any(_is_part(project, known) for known in led):
+            continue
+        try:
+            if (config := load_config(project)) and config.has_lead:
+                led[project] = config
+        except ConfigError:
+            if b'"lead"' in (read_existing(project.absolute(CONFIG_PATH)) or b""):
+                led[project] = None
+    return led
+
+
+def _is_part(project: Project, whole: Project) -> bool:
+    return bool(whole.common_dir) and project.common_dir == whole.common_dir and project.prefix.startswith(whole.prefix)

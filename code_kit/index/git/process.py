@@ -1,0 +1,85 @@
+"""Runs git, without ever taking its index lock."""
+
+import os
+from functools import cache
+from typing import TYPE_CHECKING, TypeAlias
+
+from code_kit.errors import UserError
+from code_kit.index.project import as_text
+
+if TYPE_CHECKING:
+    import subprocess
+
+# A git hook exports these, and they would point every call at the hook's repository.
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE")
+Process: TypeAlias = "subprocess.Popen[bytes]"
+
+
+class GitError(UserError):
+    pass
+
+
+def start(folder: str, *arguments: str | bytes, env: dict[str, str] | None = None) -> Process:
+    import subprocess  # 3 ms, and most calls of the hook start no process.
+
+    environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
+    environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0", **(env or {})}
+    pipe = subprocess.PIPE
+    try:
+        return subprocess.Popen(
+            ["git", "-C", folder, *arguments], stdin=pipe, stdout=pipe, stderr=pipe, env=environment
+        )
+    except FileNotFoundError:
+        raise GitError("This is a git repository, but git is not on the PATH. Install git.") from None
+
+
+def finish(process: Process, stdin: bytes | None = None, *, succeeds: tuple[int, ...] = (0,)) -> bytes:
+    output, errors = process.communicate(stdin)
+    if process.returncode not in succeeds:
+        raise GitError(f"git failed: {as_text(errors).strip() or f'exit code {process.returncode}'}")
+    return output
+
+
+def run(folder: str, *arguments: str | bytes, stdin: bytes | None = None) -> str:
+    """What git printed. Raises GitError."""
+    return as_text(finish(start(folder, *arguments), stdin))
+
+
+def attempt(folder: str, *arguments: str | bytes) -> str | None:
+    """What git printed, stripped, or None if it failed."""
+    try:
+        return run(folder, *arguments).strip()
+    except GitError:
+        return None
+
+
+def fields(output: str) -> list[str]:
+    """The entries of output that was asked for with `-z`."""
+    return output.split("\0")[:-1]
+
+
+def find_commit(folder: str, ref: str) -> str | None:
+    named = (
+        attempt(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", ref)
+        if ref and "\0" not in ref
+        else None
+    )
+    return named and attempt(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", named + "^{commit}")
+
+
+def read_blob(folder: str, blob: str) -> bytes:
+    """Raises OSError if the repository lacks the blob."""
+    process = _blob_reader(folder, os.getpid())
+    assert process.stdin and process.stdout
+    process.stdin.write(blob.encode() + b"\n")
+    process.stdin.flush()
+    header = process.stdout.readline().split()
+    if len(header) != 3:
+        _blob_reader.cache_clear()  # git may have given up.
+        raise OSError("its content is missing from this clone")
+    return process.stdout.read(int(header[2]) + 1)[:-1]
+
+
+@cache
+def _blob_reader(folder: str, _process_id: int) -> Process:
+    return start(folder, "cat-file", "--batch")

@@ -1,0 +1,47 @@
+"""Asks git for the state of the working tree. It is started early, so that git runs while Python imports."""
+
+import contextlib
+from typing import NamedTuple
+
+from code_kit.index import git
+from code_kit.index.git import index_copy
+from code_kit.index.project import Project
+
+_OPTIONS = ("-c", "core.untrackedCache=true", "-c", "status.showUntrackedFiles=all", *index_copy.OPTIONS)
+_STATUS = ("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
+
+
+class Status(NamedTuple):
+    """Two running git commands."""
+
+    tracked: git.Process
+    changed: git.Process
+    private_index: str | None
+
+
+_started: dict[str, Status] = {}
+
+
+def prefetch(project: Project) -> None:
+    if project.git_dir:
+        with contextlib.suppress(git.GitError):
+            _started[project.top] = start(project)
+
+
+def abandon() -> None:
+    """Ends a prefetch that nothing took up."""
+    while _started:
+        running = _started.popitem()[1]
+        for process in (running.tracked, running.changed):
+            process.terminate()
+            process.wait()
+        index_copy.release(running.private_index)
+
+
+def start(project: Project, *, private: bool = True) -> Status:
+    if private and project.top in _started:
+        return _started.pop(project.top)
+    index = index_copy.copy_of_index(project) if private else None
+    env = {"GIT_INDEX_FILE": index, "GIT_OPTIONAL_LOCKS": "1"} if index else {}
+    changed = git.start(project.top, *_OPTIONS, *_STATUS, env=env)
+    return Status(git.start(project.top, "ls-files", "-z", "--stage", "-v", env=env), changed, index)

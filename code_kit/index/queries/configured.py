@@ -1,0 +1,77 @@
+"""The source files that a manifest, a lockfile or a tsconfig applies to, though they do not import it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from code_kit.analyzer.resolution.finder import is_settings
+from code_kit.documents import strings
+from code_kit.index.algorithms.traversal import reachable
+from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.paths import basename, parent
+
+# Each of these decides what is installed for its folder and all below.
+_INSTALL_FILES = frozenset(
+    {
+        "package.json",
+        "package-lock.json",
+        "npm-shrinkwrap.json",
+        "yarn.lock",
+        "pnpm-lock.yaml",
+        "pnpm-workspace.yaml",
+        "bun.lock",
+        "bun.lockb",
+        "deno.lock",
+        "lerna.json",
+        "rush.json",
+    }
+)
+
+
+def governed_files(graph: IndexedGraph, paths: Iterable[str]) -> list[str]:
+    """Paths are relative to the root, and may lie above it."""
+    project, snapshot = graph.project, graph.snapshot
+    listed = list(map(project.from_top, paths))
+    folders = {parent(path) for path in listed if basename(path) in _INSTALL_FILES}
+    found = {path for folder in folders for path in snapshot.below(folder and folder + "/")}
+    # A tsconfig can extend a JSON file of any name.
+    if documents := [path for path in listed if path.endswith(".json") and basename(path) not in _INSTALL_FILES]:
+        found.update(_compiled_with(graph, _extending(graph, documents)))
+    return [project.from_root(path) for path in found if snapshot.is_source(path)]
+
+
+def _extending(graph: IndexedGraph, documents: list[str]) -> list[str]:
+    """The tsconfigs that are one of the documents, or extend one at any remove."""
+    resolver = graph.linker.resolver
+    configs = [path for path in graph.snapshot.paths if is_settings(path) and _is_tsconfig(path)]
+    extenders = defaultdict(list)
+    known = set(configs)
+    for path in configs:
+        for specifier in strings((resolver.finder.settings(path) or {}).get("extends")):
+            if base := resolver.tsconfigs.extended(parent(path), specifier.replace("\\", "/")):
+                extenders[graph.snapshot.real(base)].append(path)
+                configs += {base} - known
+                known.add(base)
+    return sorted(filter(_is_tsconfig, reachable(documents, extenders) & known))
+
+
+def _compiled_with(graph: IndexedGraph, paths: list[str]) -> list[str]:
+    """The files that one of the tsconfigs owns, or includes from beside their own, as tsconfig.build.json does."""
+    resolver, snapshot = graph.linker.resolver, graph.snapshot
+    configs = set(filter(None, map(resolver.tsconfigs.load, paths)))
+    in_folder = defaultdict(list)
+    for config in configs:
+        in_folder[config.folder].append(config)
+
+    def is_governed(path: str) -> bool:
+        importer = resolver.importer(path)
+        if importer.tsconfig in configs or importer.nearest_tsconfig in configs:
+            return True
+        beside = in_folder.get(importer.nearest_tsconfig.folder, ()) if importer.nearest_tsconfig else configs
+        return any(config.includes(path) for config in beside)
+
+    below = {path for folder in in_folder for path in snapshot.below(folder and folder + "/")}
+    return [path for path in below if snapshot.is_source(path) and is_governed(path)]
+
+
+def _is_tsconfig(path: str) -> bool:
+    return basename(path).startswith(("tsconfig", "jsconfig"))

@@ -1,0 +1,35 @@
+"""Puts files into the groups that a picture or a cycle search takes as its nodes."""
+
+from collections.abc import Callable
+from functools import cache
+
+from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.paths import parent
+
+GROUPINGS = ("folder", "package", "layer", "file")
+ROOT = "."
+NO_LAYER = "(no layer)"
+
+
+def grouping(graph: IndexedGraph, by: str, depth: int = 2) -> Callable[[str], str]:
+    """Gives the node of a root-relative path. `by` is one of GROUPINGS, and a folder is cut to `depth` segments."""
+    project = graph.project
+
+    @cache
+    def cut(folder: str) -> str:
+        return "/".join(folder.split("/")[:depth]) or ROOT
+
+    @cache
+    def package_around(folder: str) -> str:
+        package = graph.linker.resolver.packages.nearest(project.from_top(folder))
+        if package is None:
+            return cut(folder)
+        return package.name or project.from_root(package.folder) or ROOT
+
+    node_of: dict[str, Callable[[str], str]] = {
+        "folder": lambda path: cut(parent(path)),
+        "package": lambda path: package_around(parent(path)),
+        "layer": lambda path: graph.settings.layer_of(path) or NO_LAYER,
+        "file": lambda path: path,
+    }
+    return node_of[by]

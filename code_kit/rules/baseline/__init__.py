@@ -1,0 +1,1 @@
+"""The violations that are excused, and how they are recognised over time."""

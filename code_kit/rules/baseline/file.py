@@ -1,0 +1,118 @@
+"""The baseline file: the violations that are excused."""
+
+import json
+import os
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from code_kit.documents import field, parse_json, strings
+from code_kit.errors import UserError
+from code_kit.files import write_user_file
+from code_kit.index.graph.graph import Graph
+from code_kit.index.project import BASELINE_PATH, Project
+from code_kit.rules.violation import Entry
+
+_RULES = ("layer", "package", "module", "reach", "cycle", "undeclared")
+_OWN_KEYS = ("version", "violations", "layers", "recordedAt")
+
+
+class BaselineError(UserError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{BASELINE_PATH} cannot be used: {cause}. Mend it, or restore it from git.")
+
+
+class Baseline(NamedTuple):
+    listed: list[Entry]
+    sentences: list[tuple[str, str, str]]
+    """Rule, file and specifier of each problem in a file from code-kit 0.3.4, which did not record targets."""
+    other_keys: dict[str, Any]
+
+    def entries(self, graph: Graph) -> list[Entry]:
+        entries = list(self.listed)
+        for rule, source, specifier in self.sentences:
+            resolver = graph.linker.resolver
+            target = resolver.resolve(resolver.importer(graph.project.from_top(source)), specifier, "import")
+            path = graph.project.from_root(target.path) if target.path and rule == "layer" else ""
+            entries.append(Entry(rule, source, path, "" if path else target.package or specifier, "", False))
+        return entries
+
+
+NO_BASELINE = Baseline([], [], {})
+
+
+def load_baseline(project: Project, parse: Callable[[bytes], Any] = parse_json) -> Baseline | None:
+    try:
+        with open(os.path.join(project.root, BASELINE_PATH), "rb") as file:
+            return parse_baseline(file.read(), parse)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise BaselineError(error.strerror or str(error)) from None
+
+
+def usable_entries(graph: Graph) -> list[Entry]:
+    """The entries of the baseline on disk. For a hook, one that cannot be read excuses nothing."""
+    try:
+        return (load_baseline(graph.project, graph.snapshot.parse_json) or NO_BASELINE).entries(graph)
+    except BaselineError:
+        return []
+
+
+def parse_baseline(data: bytes, parse: Callable[[bytes], Any] = parse_json) -> Baseline:
+    try:
+        document = parse(data)
+    except ValueError as error:
+        raise BaselineError("it has a merge conflict" if b"\n=======" in data else str(error)) from None
+    others = (
+        {key: value for key, value in document.items() if key not in _OWN_KEYS} if isinstance(document, dict) else {}
+    )
+    if isinstance(document, dict) and "version" not in document and isinstance(document.get("layers"), dict):
+        problems = document["layers"].items()
+        return Baseline([], [_read_sentence(path, text) for path, texts in problems for text in strings(texts)], others)
+    if not isinstance(document, dict) or not isinstance(document.get("violations"), list):
+        raise BaselineError('it has no list of "violations"')
+    if document.get("version") != 1:
+        raise BaselineError(f"its version is {json.dumps(document.get('version'))}, and this code-kit reads version 1")
+    return Baseline([_read_entry(item, position) for position, item in enumerate(document["violations"])], [], others)
+
+
+def write_baseline(project: Project, entries: list[Entry], other_keys: dict[str, Any]) -> None:
+    ordered = sorted(set(entries), key=lambda entry: (entry.source, entry))
+    text = json_by_line({"version": 1, "violations": list(map(entry_json, ordered)), **other_keys})
+    write_user_file(project.absolute(BASELINE_PATH), BASELINE_PATH, text.encode() + b"\n")
+
+
+def entry_json(entry: Entry) -> dict[str, Any]:
+    target = {"to": entry.target} if entry.target else {"package": entry.package}
+    layer = {"layer": entry.layer} if entry.layer else {}
+    return {"rule": entry.rule, "from": entry.source, **target, **layer, "typeOnly": entry.type_only}
+
+
+def json_by_line(document: dict[str, Any]) -> str:
+    """JSON with one line for each item of a top-level list, which diffs, merges and greps well."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+
+    def value(item: Any) -> str:
+        is_spread = isinstance(item, list) and item
+        return "[\n    " + ",\n    ".join(map(encode, item)) + "\n  ]" if is_spread else encode(item)
+
+    return "{\n" + ",\n".join(f"  {encode(key)}: {value(item)}" for key, item in document.items()) + "\n}"
+
+
+def _read_entry(item: Any, position: int) -> Entry:
+    rule, source, target, package, layer = (field(item, key, str) for key in ("rule", "from", "to", "package", "layer"))
+    if rule not in _RULES:
+        raise BaselineError(f"$.violations[{position}].rule is not one of {', '.join(_RULES)}")
+    if not source or bool(target) == bool(package):
+        raise BaselineError(f'$.violations[{position}] needs "from", and one of "to" and "package"')
+    return Entry(rule, source, target, package, layer, item.get("typeOnly") is True)
+
+
+def _read_sentence(path: str, text: str) -> tuple[str, str, str]:
+    rest = text.removeprefix(path)
+    if found := re.fullmatch(r" \(.+?\) imports (.+) \(.+?\); .+ may depend on .+", rest):
+        return "layer", path, found[1]
+    if found := re.fullmatch(r" \(.+?\) may not import the package (.+)\.", rest):
+        return "package", path, found[1]
+    raise BaselineError(f"this is no problem that code-kit 0.3.4 records: {text[:200]!r}")

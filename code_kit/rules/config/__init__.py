@@ -1,0 +1,1 @@
+"""The config: its model, its validation, and how two differ."""

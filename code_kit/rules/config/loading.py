@@ -1,0 +1,38 @@
+"""Reads a config from disk or from a snapshot. A valid one is remembered, as validating it is slow to start."""
+
+import os
+from typing import Any
+
+from code_kit.errors import UserError
+from code_kit.index.memo import remembered
+from code_kit.index.project import CONFIG_PATH, Project
+from code_kit.rules.config.model import SCHEMA_PATH, Config
+
+
+class ConfigError(UserError):
+    def __init__(self, name: str, problems: list[str]) -> None:
+        super().__init__("\n  ".join([f"{name} is not a valid config:", *problems]))
+
+
+def load_config(project: Project, path: str | None = None) -> Config | None:
+    """The config at `path`, or else the project's own, if it has one. Raises ConfigError."""
+    location = path or os.path.join(project.root, CONFIG_PATH)
+    try:
+        with open(location, "rb") as file:
+            return parse_config(project, file.read(), path or CONFIG_PATH)
+    except OSError as error:
+        if path or os.path.lexists(location):
+            raise ConfigError(path or CONFIG_PATH, [f"it cannot be read: {error.strerror}"]) from None
+        return None
+
+
+def parse_config(project: Project, data: bytes, name: str = CONFIG_PATH) -> Config:
+    def valid_config(data: bytes) -> Any:
+        from code_kit.rules.config.validation import validate
+
+        document, problems = validate(data)
+        if problems:
+            raise ConfigError(name, problems)
+        return document
+
+    return Config(remembered(project, valid_config, data, reads=(SCHEMA_PATH,)))

@@ -1,0 +1,131 @@
+"""Finds every problem in a config, each with its JSON path."""
+
+import json
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+import jsonschema_rs
+
+from code_kit.documents import field, parse_json, strings
+from code_kit.globs import GlobError, Globs
+from code_kit.patterns import is_glob, searcher
+from code_kit.rules.config.model import SCHEMA_PATH
+from code_kit.wording import suggestion
+
+MAX_CONFIG_BYTES = 1 << 20
+_NEW_FIELDS = ("ignore", "modules", "cycles", "undeclaredPackages", "exceptions")
+Place = tuple[str | int, ...]
+Problems = Iterator[tuple[Place, str]]
+
+
+def validate(data: bytes) -> tuple[Any, list[str]]:
+    """The parsed config, and its problems."""
+    if len(data) > MAX_CONFIG_BYTES:
+        return None, [f"it is larger than {MAX_CONFIG_BYTES >> 20} MB"]
+    with open(SCHEMA_PATH, "rb") as file:
+        schema = json.load(file)
+    try:
+        document = parse_json(data)
+        problems = [
+            *_against_schema(document, schema),
+            *_in_values(document, schema),
+            *_between_fields(document),
+            *_between_lanes(document),
+        ]
+    except ValueError as error:
+        return None, [str(error)]
+    return document, [f"{_json_path(place)}: {problem}" for place, problem in problems]
+
+
+def _against_schema(document: Any, schema: Any) -> Problems:
+    for error in jsonschema_rs.Draft202012Validator(schema).iter_errors(document):
+        # Unknown keys are reported one by one, with the nearest known key.
+        if error.schema_path[-1] != "additionalProperties":
+            yield tuple(error.instance_path), error.message
+
+
+def _in_values(value: Any, schema: Any, place: Place = ()) -> Problems:
+    """Walks the config along its schema, for what a schema cannot say."""
+    if isinstance(value, str) and (place[-1:] == ("pattern",) or (place[-1:] == ("not",) and not is_glob(value))):
+        try:
+            searcher(value)
+        except ValueError as error:
+            yield place, f"not a regular expression: {str(error).splitlines()[0]}"
+    elif schema.get("$ref", "").endswith(("globs", "globOrGlobs")) or place[-1:] == ("glob",):
+        for glob in strings(value):
+            yield from ((place, f'"{glob[:80]}" {problem}') for problem in _glob_problems(glob, place))
+    elif isinstance(value, dict):
+        known = schema.get("properties", {})
+        for key, inner in value.items():
+            inner_schema = known.get(key, schema.get("additionalProperties", {}))
+            if inner_schema is False:
+                yield (*place, key), f"unknown key.{suggestion(key, known) or ' Known here: ' + ', '.join(known) + '.'}"
+            else:
+                yield from _in_values(inner, inner_schema, (*place, key))
+    elif isinstance(value, list):
+        for index, inner in enumerate(value):
+            yield from _in_values(inner, schema.get("items", {}), (*place, index))
+    elif isinstance(value, str) and place[-1:] == ("until",) and not _is_date(value):
+        yield place, f'"{value}" is not a date. Write it as YYYY-MM-DD.'
+
+
+def _glob_problems(glob: str, place: Place) -> Iterator[str]:
+    # In the fields of code-kit 0.3.4 such a glob is valid, and matches nothing.
+    is_new_field = place[0] in _NEW_FIELDS or (place[0] == "layers" and place[2] in ("exclude", "mustNotReach"))
+    if glob.startswith("!") and is_new_field:
+        yield 'starts with "!", which negates nothing here. List the files that are meant.'
+    try:
+        Globs([glob])
+    except GlobError as error:
+        yield str(error)
+
+
+def _between_fields(document: Any) -> Problems:
+    layers = field(document, "layers", list)
+    names = [field(layer, "name", str) for layer in layers]
+    for index, layer in enumerate(layers):
+        if names[index] and names[index] in names[:index]:
+            yield ("layers", index, "name"), f'another layer is already called "{names[index]}". Merge their paths.'
+        reach = field(field(layer, "mustNotReach", dict), "layers", list)
+        references: dict[Place, list[Any]] = {
+            (key,): field(layer, key, list) for key in ("mayImport", "mayImportTypes")
+        }
+        for keys, listed in (references | {("mustNotReach", "layers"): reach}).items():
+            for position, name in enumerate(listed):
+                if isinstance(name, str) and name not in names:
+                    yield ("layers", index, *keys, position), f'there is no layer "{name}".{suggestion(name, names)}'
+        if names[index] in reach:
+            yield ("layers", index, "mustNotReach", "layers"), "a layer always reaches itself."
+    for index, module in enumerate(field(document, "modules", list)):
+        if isinstance(module, dict) and "public" not in module and not module.get("independent"):
+            yield ("modules", index), 'this rule forbids nothing. Add "public" or "independent": true.'
+
+
+def _between_lanes(document: Any) -> Problems:
+    lanes = field(document, "lanes", dict)
+    lane_by_agent: dict[str, str] = {}
+    for name, lane in lanes.items():
+        agent = field(lane, "agent", str)
+        if agent and lane_by_agent.setdefault(agent, name) != name:
+            yield ("lanes", name, "agent"), f'"{agent}" is already the agent of the lane "{lane_by_agent[agent]}".'
+    references: list[tuple[Place, list[Any], str]] = [
+        (("shell", "restricted"), field(field(document, "shell", dict), "restricted", list), "lanes"),
+        (("checks",), field(document, "checks", list), "owners"),
+    ]
+    for place, entries, key in references:
+        for index, entry in enumerate(entries):
+            for name in strings(field(entry, key, list)):
+                if name not in lanes:
+                    yield (*place, index, key), f'there is no lane "{name}".{suggestion(name, lanes)}'
+
+
+def _is_date(text: str) -> bool:
+    try:
+        return date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False
+
+
+def _json_path(place: Place) -> str:
+    return "$" + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)

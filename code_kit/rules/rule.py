@@ -1,0 +1,38 @@
+"""What the rules of every kind have in common, and the layers that many of them belong to."""
+
+from typing import Any
+
+from code_kit.documents import strings
+from code_kit.globs import Globs
+
+Document = dict[str, Any]
+
+
+class Rule:
+    """What every rule has: the files that it covers, its reason and its mode."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.paths = Globs(document.get("paths", ["**"]))
+        self.exclude = Globs(document.get("exclude", ()))
+        self.why: str | None = document.get("why")
+        self.mode: str = document.get("mode", "block")
+
+    def covers(self, path: str) -> bool:
+        return self.paths(path) and not self.exclude(path)
+
+
+class Layer(Rule):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.name: str = document["name"]
+        self.may_import: list[str] = [name for name in document["mayImport"] if name != self.name]
+        self.may_import_types: list[str] = document.get("mayImportTypes", [])
+        self.deny_packages = Globs(document.get("denyPackages", ()), below=False)
+        reach = document.get("mustNotReach", {})
+        self.must_not_reach = Rule(document | reach) if reach.get("layers") or reach.get("packages") else None
+
+
+def globs_of(document: Document, key: str) -> Globs:
+    """A field that holds one glob or a list of them."""
+    return Globs(strings(document.get(key)))

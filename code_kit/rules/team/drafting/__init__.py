@@ -1,0 +1,1 @@
+"""Drafts lanes, and the files of their agents."""

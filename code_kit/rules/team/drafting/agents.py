@@ -1,0 +1,68 @@
+"""The file that tells Claude Code about a lane's agent. It is made on accepting, to follow the draft's edits."""
+
+import contextlib
+import glob
+import json
+import os
+import re
+
+from code_kit.files import read_user_file
+from code_kit.index.project import Project
+from code_kit.rules.config.loading import ConfigError, load_config
+from code_kit.rules.config.model import Config
+from code_kit.rules.rule import Document
+from code_kit.rules.team.drafting.lanes import slug
+from code_kit.wording import listed
+
+AGENTS_PATH = ".claude/agents"
+_TEMPLATE = """\
+---
+name: {agent}
+description: {description}
+---
+
+You work in the {lane} lane. You may change:
+
+{paths}
+
+code-kit refuses a write to another lane's files. If one of them must change, stop, and tell the lead what and why.
+
+- Work on a branch called `{lane}/<topic>`, or `{lane}/st-<n>` for a story of the plan.
+- Before you change a file, `code-kit trace <file>` shows its layer, what it may import, and what imports it.
+- When code-kit refuses something, follow its advice. Do not work around it.
+- Commit your work before you finish.
+"""
+
+
+def missing_agents(project: Project, draft: Config, *, of_all_lanes: bool) -> dict[str, bytes]:
+    """The files for the lanes that a draft adds, or for all its lanes. Never one whose path or agent is there."""
+    known = _defined_agents(project)
+    with contextlib.suppress(ConfigError):
+        if not of_all_lanes and (live := load_config(project)):
+            known |= {lane["agent"] for lane in _lanes(live).values()}
+    files: dict[str, bytes] = {}
+    for name, lane in _lanes(draft).items():
+        path = f"{AGENTS_PATH}/{slug(lane['agent'])}.md"
+        if lane["agent"] not in known and not os.path.lexists(project.absolute(path)):
+            files.setdefault(path, _text(name, lane).encode())
+    return files
+
+
+def _lanes(config: Config) -> Document:
+    return dict(config.document.get("lanes", {})) if config.has_lead else {}
+
+
+def _defined_agents(project: Project) -> set[str]:
+    """An agent is known by the name in its front matter, whatever its file is called."""
+    paths = filter(os.path.isfile, glob.glob(f"{glob.escape(project.absolute(AGENTS_PATH))}/**/*.md", recursive=True))
+    texts = ((read_user_file(path) or b"").decode(errors="replace") for path in paths)
+    return {found[1].strip().strip("\"'") for text in texts if (found := re.search(r"(?m)^name:(.*)", text))}
+
+
+def _text(name: str, lane: Document) -> str:
+    paths = [f"- `{path}`" for path in lane["paths"]] + [f"- but not `{path}`" for path in lane.get("exclude", ())]
+    description = f"Makes changes in the {name} lane. Use it for any work on {listed(lane['paths'])}."
+    agent = lane["agent"] if re.fullmatch(r"[a-z]\w*-[\w-]+", lane["agent"]) else json.dumps(lane["agent"])
+    return _TEMPLATE.format(
+        agent=agent, description=json.dumps(description, ensure_ascii=False), lane=name, paths="\n".join(paths)
+    )

@@ -1,0 +1,113 @@
+"""The step to take now. The names of the steps are those that scripts know from code-kit 0.3.4."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from code_kit.index.snapshots.listing import Listing
+from code_kit.paths import join, parent
+from code_kit.rules.config.model import Config
+from code_kit.rules.drafting.storage import DRAFT_PATH
+from code_kit.rules.team.ownership import LEAD
+from code_kit.rules.team.planning.markdown import DONE, IN_PROGRESS, REVIEW, Story, read_sections
+from code_kit.rules.team.planning.plan import Plan, plan_of
+from code_kit.rules.team.planning.progress import READY, StoryProgress, story_progress
+from code_kit.wording import listed
+
+_SPECIFY = "spec-design"
+_FORMAT = "requirements as `### AREA-1 Title` headings in the specs, and stories as `### ST-1 Title` in the plan"
+_UNFINISHED = re.compile(r"(?i)\*\*Status:\*\*\s*(framed|explored|scoped|specified)\s*$")
+
+
+class Step(NamedTuple):
+    step: str
+    why: str
+    advice: str
+    """What to do, in plain words."""
+    args: str = ""
+    """The stories that it is about."""
+
+
+class Outlook(NamedTuple):
+    steps: list[Step]
+    """The first is the one to take now."""
+    attention: list[str]
+
+
+def outlook(snapshot: Listing, config: Config | None, base: str | None, *, has_hooks: bool) -> Outlook:
+    project = snapshot.project
+    attention = [] if project.git_dir else ["This folder is not a git repository. Branches and verify need: git init"]
+    has_draft = os.path.exists(project.absolute(DRAFT_PATH))
+    if not config:
+        return Outlook([_before_rules(snapshot, has_draft)], attention)
+    attention += [f"{DRAFT_PATH} is not in force. Compare it with: code-kit diff --config {DRAFT_PATH}"] * has_draft
+    install = Step("install", "No coding agent's settings here call code-kit.", "Add the hooks: code-kit install")
+    if not (plan := plan_of(snapshot, config)):
+        return Outlook([install] * (not has_hooks) + [_without_plan(config)], attention)
+    attention += [f"{install.why} {install.advice}"] * (not has_hooks)
+    progress = story_progress(project, config, plan, base)
+    if problems := plan.problems + plan.uncovered():
+        more = f" See {len(problems) - 1:,} more with: code-kit status" if problems[1:] else ""
+        attention.append(problems[0].located() + more)
+    if drifted := [item.story.id for item in progress if item.drift]:
+        attention.append(f"Bring the plan's **Status:** lines up to date for {listed(drifted)}.")
+    unfinished = _unfinished_brief(snapshot, join(parent(join("", plan.docs.get("specs", "docs/specs"))), "brief.md"))
+    return Outlook([*unfinished, *_building(config, progress)] or [_at_rest(plan, progress)], attention)
+
+
+def _before_rules(snapshot: Listing, has_draft: bool) -> Step:
+    if has_draft:
+        return Step("init", "Its rules are not in force yet.", f"Read {DRAFT_PATH}, then run: code-kit init --accept")
+    if any(map(snapshot.is_source, snapshot.paths)):
+        return Step("init", "There is code, but no config.", "Draft rules from the code: code-kit init")
+    advice = f"Write the first code, then run code-kit init. To plan first, write {_FORMAT}."
+    return next(_unfinished_brief(snapshot, "docs/brief.md"), Step(_SPECIFY, "There is no JS or TS code yet.", advice))
+
+
+def _without_plan(config: Config) -> Step:
+    why = "The rules are in force, and the config names no plan."
+    if config.has_lead:
+        return Step(_SPECIFY, why, f"Write {_FORMAT}. Name them in the config as docs.specs and docs.plan.")
+    return Step(DONE, why, "Carry on. Before a merge, run: code-kit verify")
+
+
+def _unfinished_brief(snapshot: Listing, path: str) -> Iterator[Step]:
+    sections, _ = read_sections(path, snapshot.content(path) or b"")
+    if found := next(filter(None, (_UNFINISHED.match(line) for one in sections for _, line in one.body)), None):
+        yield Step(_SPECIFY, f'{path} has the status "{found[1]}".', "Finish the specs, and set that status to ready.")
+
+
+def _building(config: Config, progress: list[StoryProgress]) -> Iterator[Step]:
+    def stories(state: str) -> list[Story]:
+        return [item.story for item in progress if item.state == state]
+
+    def handover(story: Story) -> str:
+        agent = config.document.get("lanes", {}).get(story.lane, {}).get("agent")
+        return f"{story.id} on the branch {story.branch}" + (f" with the agent {agent}" if agent else "")
+
+    if finished := stories(REVIEW):
+        advice = f"Review {listed(story.branch for story in finished)}: run code-kit verify there, compare the code "
+        advice += "with the requirements, merge, and mark the story done."
+        yield _step("review", "Waiting for review", advice, finished)
+    ready = [story for story in stories(READY) if not story.problems]
+    if for_lanes := [story for story in ready if story.lane != LEAD]:
+        yield _step("dispatch", "Ready to start", f"Start {listed(map(handover, for_lanes))}.", for_lanes)
+    if for_lead := [story for story in ready if story.lane == LEAD]:
+        yield _step("lead", "Ready for the lead", f"Build {listed(map(handover, for_lead))} yourself.", for_lead)
+    if running := stories(IN_PROGRESS):
+        advice = f"Wait for commits on {listed(story.branch for story in running)}, or restart work that has stopped."
+        yield _step("wait", "Being built", advice, running)
+
+
+def _at_rest(plan: Plan, progress: list[StoryProgress]) -> Step:
+    if not progress:
+        return Step(_SPECIFY, f"{plan.docs['plan']} has no stories.", f"Write {_FORMAT}.")
+    if stuck := [item.story for item in progress if item.state != DONE]:
+        return _step(_SPECIFY, "Held up by problems in the plan", "Mend what this lists: code-kit status", stuck)
+    return Step(DONE, "Every story is done.", f"Add the next stories to {plan.docs['plan']}.")
+
+
+def _step(name: str, why: str, advice: str, stories: list[Story]) -> Step:
+    names = [story.id for story in stories]
+    return Step(name, f"{why}: {listed(names)}.", advice, " ".join(names))

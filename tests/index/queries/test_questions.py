@@ -1,0 +1,89 @@
+"""Chains and affected files, against brute force."""
+
+from itertools import pairwise
+
+import pytest
+from question_support import closure, importing, random_edges, simple_paths, sources_of
+
+from code_kit.index.project import locate
+from code_kit.index.queries.affected import Change, affected_files, packages_holding
+from code_kit.index.queries.chains import chains
+from code_kit.index.queries.sql import QueryError, run_query
+from code_kit.index.queries.views import GRAPH_VIEWS
+from code_kit.index.snapshots.worktree import working_tree
+from code_kit.index.workspace import use_index
+from code_kit.rules.config.model import NO_RULES
+
+
+def ask(repo, question):
+    project = locate(repo.root)
+
+    def work(index):
+        graph = index.graph(working_tree(project), NO_RULES.settings)
+        graph.load_where()
+        return question(index, graph)
+
+    return use_index(project, work)
+
+
+def paths_of(graph, start, goal, condition="1"):
+    found = chains(graph, [start], lambda target, _: target == goal, condition)
+    return [(start, *(hop.target for hop in chain)) for chain in found]
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_chains_agree_with_brute_force(repo, seed):
+    files, edges = random_edges(seed, 8)
+    runtime = [edge for edge, type_only in edges.items() if not type_only]
+
+    def compare(_, graph):
+        for condition, followed in (("1", edges), ("runtime", runtime)):
+            for start, goal in ((a, b) for a in files for b in files):
+                found, every = paths_of(graph, start, goal, condition), simple_paths(followed, start, goal)
+                fewest = min(map(len, every), default=0)
+                assert len(set(found)) == len(found) and set(found) <= set(every)
+                assert found == sorted(found, key=len)
+                assert {path for path in every if len(path) == fewest} <= set(found)
+                assert {path[-2] for path in found} == {path[-2] for path in every}
+
+    ask(repo.write(sources_of(files, edges)), compare)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_affected_files_agree_with_brute_force(repo, seed):
+    files, edges = random_edges(seed, 12)
+    joined = closure(edges)
+    changes = [[file] for file in files] + [list(pair) for pair in pairwise(files)]
+    found = ask(
+        repo.write(sources_of(files, edges)),
+        lambda index, graph: [affected_files(index, graph, Change(changed)) for changed in changes],
+    )
+    assert found == [sorted({*changed, *(a for a, b in joined if b in changed)}) for changed in changes]
+
+
+def test_a_long_chain_needs_no_recursion(repo):
+    repo.write({f"f{number}.ts": importing(f"./f{number + 1}") for number in range(1500)} | {"f1500.ts": ""})
+    paths, files = ask(
+        repo,
+        lambda index, graph: (paths_of(graph, "f0.ts", "f1500.ts"), affected_files(index, graph, Change(["f1500.ts"]))),
+    )
+    assert (list(map(len, paths)), len(files)) == ([1501], 1501)
+
+
+def test_affected_packages_have_a_name_and_a_folder(repo):
+    manifests = {"package.json": {}, "a/package.json": {"name": "@x/a"}, "b/package.json": {"name": "b"}}
+    repo.write(manifests | {"a/i.ts": "", "b/i.ts": "", "main.ts": importing("./a/i")})
+    found = ask(repo, lambda index, graph: packages_holding(graph, affected_files(index, graph, Change(["a/i.ts"]))))
+    assert found == [(".", "."), ("@x/a", "a")]
+
+
+def test_a_query_leaves_the_graph_as_it_was(repo):
+    def question(_, graph):
+        before = graph.imports()
+        assert run_query(graph, GRAPH_VIEWS, "SELECT count(*) FROM files", {}).rows == [(2,)]
+        with pytest.raises(QueryError):
+            run_query(graph, GRAPH_VIEWS, "DELETE FROM fresh_imports", {})
+        return before, graph.imports()
+
+    before, after = ask(repo.write({"a.ts": importing("./b"), "b.ts": ""}), question)
+    assert len(before) == 1 and after == before
