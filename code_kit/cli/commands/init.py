@@ -89,24 +89,24 @@ def _next_steps(invocation: Invocation) -> list[str]:
 
 def _accept(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> None:
     from code_kit.cli.wiring.installation import has_hooks
-    from code_kit.rules.drafting.accepting import accept, make_room, preview, read_proposal
+    from code_kit.rules.drafting.accepting import accept, back_up_replaced, preview, read_draft
 
-    proposal = read_proposal(invocation.project, invocation.config_path)
+    draft = read_draft(invocation.project, invocation.config_path)
     snapshot = invocation.snapshot
-    agents = missing_agents(invocation.project, proposal.config, of_all_lanes=lanes)
-    backups = [] if dry_run else make_room(invocation.project, proposal, force=force)
-    report = invocation.with_index(lambda index: (preview if dry_run else accept)(index, snapshot, proposal))
+    agents = missing_agents(invocation.project, draft.config, of_all_lanes=lanes)
+    backups = [] if dry_run else back_up_replaced(invocation.project, draft, force=force)
+    report = invocation.with_index(lambda index: (preview if dry_run else accept)(index, snapshot, draft))
     for path in () if dry_run else agents:
         write(invocation.project, path, agents[path])
     tell_problems(report.unchecked.problems)
     if invocation.as_json:
-        outcome = {"accepted": not dry_run, "replaces": proposal.replaces, "backups": backups, "agents": list(agents)}
+        outcome = {"accepted": not dry_run, "replaces": draft.replaces, "backups": backups, "agents": list(agents)}
         show_json(outcome | report_json(report))
         return
     known = counted(len(report.violations), "violation")
     if dry_run:
         lines = [f"The draft is valid. Accepting it would write {CONFIG_PATH}, and record {known} as known."]
-        lines += [f"It would replace {path}, which needs --force." for path in proposal.replaces]
+        lines += [f"It would replace {path}, which needs --force." for path in draft.replaces]
     else:
         lines = [
             *_backup_lines(backups),

@@ -11,6 +11,9 @@ from code_kit.cli.reporters.terminal import printable
 from code_kit.index.project import Project, as_bytes
 from code_kit.rules.checks.gate import Verdict
 
+# In a SARIF message, brackets make a link and braces a placeholder.
+_SARIF_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
 
 class _Result(NamedTuple):
     rule: str
@@ -48,14 +51,8 @@ def _results(verdict: Verdict, project: Project, *, folded: bool) -> Iterator[_R
             first = finding[0]
             text = "\n".join(map(printable, finding_lines(finding)))
             level = "error" if first.blocks else "warning"
-            yield _Result(
-                name or first.entry.rule,
-                level,
-                project.from_top(first.entry.source),
-                first.line,
-                text,
-                first.entry.identity,
-            )
+            path = project.from_top(first.entry.source)
+            yield _Result(name or first.entry.rule, level, path, first.line, text, first.entry.identity)
     for note in verdict.failures:
         path = note.path and project.from_top(note.path)
         yield _Result(note.kind, "error", path, note.line or 1, note.located(), (note.path, note.message))
@@ -71,12 +68,7 @@ def _sarif_result(item: _Result) -> dict[str, Any]:
     return {
         "ruleId": item.rule,
         "level": item.level,
-        # In a SARIF message, brackets make a link and braces a placeholder.
-        "message": {
-            "text": item.text.translate(
-                {ord("\\"): "\\\\", ord("["): "\\[", ord("]"): "\\]", ord("{"): "{{", ord("}"): "}}"}
-            )
-        },
+        "message": {"text": item.text.translate(_SARIF_ESCAPES)},
         "locations": [{"physicalLocation": location}],
         "partialFingerprints": {"codeKit/v1": fingerprint},
     }

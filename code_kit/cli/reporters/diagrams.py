@@ -35,9 +35,9 @@ def dot_lines(rollup: Rollup, by: str) -> Iterator[str]:
         outline = f', color="{_RED}"' if node.violations else ""
         yield f'  n{number} [label="{label}"{outline}];'
     for arrow in _arrows(rollup):
-        style = ", style=dashed, constraint=false" * arrow.is_dashed + f', fontcolor="{arrow.colour}"' * (
-            arrow.colour != _GREY
-        )
+        style = ", style=dashed, constraint=false" if arrow.is_dashed else ""
+        if arrow.colour != _GREY:
+            style += f', fontcolor="{arrow.colour}"'
         yield f'  {arrow.source} -> {arrow.target} [label="{arrow.label}", color="{arrow.colour}"{style}];'
     yield "}"
 
@@ -77,11 +77,11 @@ def _arrows(rollup: Rollup) -> Iterator[_Arrow]:
     cut = {pair for tangle in find_tangles(weights) for pair in tangle.cut}
     for edge in rollup.edges:
         closes_cycle = (edge.source, edge.target) in cut
-        facts = [
-            f"{edge.change or ''} {edge.imports}".strip(),
-            *[counted(edge.violations, "violation")] * bool(edge.violations),
-            *["closes a cycle"] * closes_cycle,
-        ]
+        facts = [f"{edge.change or ''} {edge.imports}".strip()]
+        if edge.violations:
+            facts.append(counted(edge.violations, "violation"))
+        if closes_cycle:
+            facts.append("closes a cycle")
         is_dashed = closes_cycle or edge.change == REMOVED
         yield _Arrow(ids[edge.source], ids[edge.target], ", ".join(facts), _colour(edge, closes_cycle), is_dashed)
 

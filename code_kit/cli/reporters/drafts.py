@@ -8,7 +8,7 @@ from code_kit.cli.reporters.as_json import import_json
 from code_kit.cli.reporters.findings import hop_line
 from code_kit.cli.reporters.terminal import styled
 from code_kit.rules.drafting.draft import Draft
-from code_kit.rules.drafting.plan import MAX_SHARE
+from code_kit.rules.drafting.layer import MAX_SHARE
 from code_kit.wording import counted, listed
 
 _PAIRS, _EXAMPLES = 6, 2
@@ -34,10 +34,8 @@ def draft_lines(draft: Draft) -> Iterator[str]:
         yield f"Found no layers in {counted(total, 'source file')}: that takes folders that import each other one way."
         yield "The draft forbids import cycles instead. Draft again when the project has grown."
         return
-    layered = total - draft.sizes[None]
-    yield styled(
-        f"{len(draft.order)} layers hold {layered:,} of {counted(total, 'JS or TS file')}. From the bottom up:", "bold"
-    )
+    files = f"{total - draft.sizes[None]:,} of {counted(total, 'JS or TS file')}"
+    yield styled(f"{len(draft.order)} layers hold {files}. From the bottom up:", "bold")
     width = max(map(len, draft.order))
     for layer in _lowest_first(draft):
         name, lower = layer["name"], layer["mayImport"]
@@ -63,7 +61,7 @@ def _against_lines(draft: Draft) -> Iterator[str]:
         by_layers[f"{found.source_layer} -> {found.target_layer}"].append(found)
     ranked = sorted(by_layers.items(), key=lambda item: -len(item[1]))
     for layers, imports in ranked[:_PAIRS]:
-        yield f"  {layers}: {len(imports):,}{', such as' * (len(imports) > _EXAMPLES)}"
+        yield f"  {layers}: {len(imports):,}" + (", such as" if len(imports) > _EXAMPLES else "")
         yield from ("    " + hop_line(found) for found in imports[:_EXAMPLES])
     if others := sum(len(imports) for _, imports in ranked[_PAIRS:]):
         yield f"  and {others:,} between other layers"

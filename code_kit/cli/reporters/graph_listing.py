@@ -30,7 +30,7 @@ def graph_lines(rollup: Rollup, by: str) -> Iterator[str]:
     for edge in sorted(rollup.edges, key=lambda edge: -edge.imports):
         outgoing[edge.source].append(edge)
     for node in rollup.nodes:
-        facts = [counted(node.files, "file")] * (by != "file") + _violations(node.violations)
+        facts = ([] if by == "file" else [counted(node.files, "file")]) + _violations(node.violations)
         yield styled(f"{node.id}  ({', '.join(facts)})" if facts else node.id, "bold")
         width = min(max((len(printable(edge.target)) for edge in outgoing[node.id]), default=0), _MAX_NAME_COLUMN)
         for edge in outgoing[node.id]:

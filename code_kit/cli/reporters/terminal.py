@@ -32,19 +32,18 @@ def show(lines: Iterable[str]) -> None:
     has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
     def rendered(line: str) -> str:
-        text = _inert(line)
-        return (
-            f"\x1b[{_COLOURS[line.style]}m{text}\x1b[0m\n" if has_colour and isinstance(line, Styled) else text + "\n"
-        )
+        if has_colour and isinstance(line, Styled):
+            return f"\x1b[{_COLOURS[line.style]}m{_safe_for_logs(line)}\x1b[0m\n"
+        return _safe_for_logs(line) + "\n"
 
     sys.stdout.write("".join(map(rendered, lines)))
 
 
 def notice(line: str) -> None:
-    print(_inert(line), file=sys.stderr)
+    print(_safe_for_logs(line), file=sys.stderr)
 
 
-def _inert(line: str) -> str:
+def _safe_for_logs(line: str) -> str:
     """GitHub Actions runs a line of a log that starts with `::` or holds `##[` as a command."""
     text = printable(line).replace("##[", "##\\x5b")
     return text.replace("::", "\\x3a:", 1) if text.lstrip().startswith("::") else text

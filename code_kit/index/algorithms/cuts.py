@@ -1,14 +1,16 @@
 """Describes each tangle of a graph by one shortest cycle, and by a few edges whose removal breaks it."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 from code_kit.index.algorithms.ordering import Pair, Weights, backwards, importers_first
-from code_kit.index.algorithms.traversal import tangles
+from code_kit.index.algorithms.traversal import directed_graph, tangles
 
-# A search from every edge of a cut is quadratic at worst, so searching ends after this many steps.
-_STEPS, _STEPS_PER_EDGE = 100_000, 10
+if TYPE_CHECKING:
+    import networkx
+
+# A search from every edge of a cut is quadratic at worst, so the larger a tangle is, the fewer searches it gets.
+_MIN_SEARCHES, _EDGES_TO_SEARCH = 20, 1_000_000
 
 
 class Tangle(NamedTuple):
@@ -25,64 +27,40 @@ def find_tangles(weights: Weights) -> list[Tangle]:
     for pair, weight in weights.items():
         if pair[0] in group_of and group_of[pair[0]] == group_of.get(pair[1]):
             inside[group_of[pair[0]]][pair] = weight
-    found = []
-    for members, edges in zip(groups, inside, strict=True):
-        cut = _needed(backwards(importers_first(edges), edges), edges)
-        found.append(Tangle(members, _shortest_cycle(cut, edges), cut))
-    return found
+    return list(map(_tangle, groups, inside))
 
 
-def _needed(cut: list[Pair], edges: Weights) -> list[Pair]:
-    """Puts back each edge of a cut that closes no cycle, the heaviest first."""
-    search = _Search(edges.keys() - cut)
-    needed = []
-    for source, target in sorted(cut, key=lambda pair: -edges[pair]):
-        if search.is_spent or search.way(target, source, len(edges)):
-            needed.append((source, target))
-        else:
-            search.targets[source].append(target)
-    return sorted(needed)
+def _tangle(members: list[str], edges: Weights) -> Tangle:
+    graph = directed_graph(sorted(edges))
+    searches = _MIN_SEARCHES + _EDGES_TO_SEARCH // len(edges)
+    cut = set(backwards(importers_first(edges), edges))
+    graph.remove_edges_from(cut)
+    # An edge that closes no cycle is put back, the heaviest first.
+    for source, target in sorted(cut, key=lambda pair: (-edges[pair], pair))[:searches]:
+        if not _path(graph, target, source):
+            graph.add_edge(source, target)
+            cut.remove((source, target))
+    graph.add_edges_from(sorted(cut))
+    return Tangle(members, _shortest_cycle(graph, cut, searches), sorted(cut))
 
 
-def _shortest_cycle(cut: list[Pair], edges: Weights) -> list[Pair]:
-    """Every cycle holds an edge of the cut, so only those need a way back."""
-    search = _Search(edges)
+def _shortest_cycle(graph: "networkx.DiGraph[str]", cut: set[Pair], searches: int) -> list[Pair]:
+    """Every cycle holds an edge of the cut, so only those need a path back."""
     shortest: list[str] = []
-    for source, target in sorted(cut, key=lambda pair: (pair[0] != pair[1], pair[::-1] not in edges)):
-        shortest = search.way(target, source, len(shortest) - 2 if shortest else len(edges)) or shortest
-        if search.is_spent:
+    by_length = sorted(cut, key=lambda pair: (pair[0] != pair[1], not graph.has_edge(pair[1], pair[0]), pair))
+    for source, target in by_length[:searches]:
+        path = _path(graph, target, source)
+        shortest = min(shortest or path, path, key=len)
+        if len(shortest) <= 3:  # Cycles of one or two nodes came first, so none is shorter.
             break
-    return list(zip([shortest[-1], *shortest], shortest, strict=False))
+    return list(pairwise([shortest[-1], *shortest]))
 
 
-class _Search:
-    def __init__(self, edges: Iterable[Pair]) -> None:
-        self.targets: dict[str, list[str]] = defaultdict(list)
-        self._steps_left = _STEPS
-        for source, target in sorted(edges):
-            self.targets[source].append(target)
-            self._steps_left += _STEPS_PER_EDGE
+def _path(graph: "networkx.DiGraph[str]", start: str, goal: str) -> list[str]:
+    """The nodes on a shortest path, with both ends, or nothing."""
+    import networkx
 
-    @property
-    def is_spent(self) -> bool:
-        return self._steps_left < 0
-
-    def way(self, start: str, goal: str, max_hops: int) -> list[str]:
-        """The nodes on a shortest way, with both ends, or nothing."""
-        came_from = {start: start}
-        level = [start]
-        while level and goal not in came_from and max_hops > 0:
-            following = []
-            for node in level:
-                self._steps_left -= len(self.targets[node])
-                for target in self.targets[node]:
-                    if target not in came_from:
-                        came_from[target] = node
-                        following.append(target)
-            level, max_hops = following, max_hops - 1
-        if goal not in came_from:
-            return []
-        way = [goal]
-        while way[-1] != start:
-            way.append(came_from[way[-1]])
-        return way[::-1]
+    try:
+        return networkx.bidirectional_shortest_path(graph, start, goal)
+    except networkx.NetworkXNoPath:
+        return []

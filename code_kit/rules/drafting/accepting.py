@@ -14,50 +14,48 @@ from code_kit.rules.checks.recording import rewrite_baseline
 from code_kit.rules.checks.tree import Report, report_on
 from code_kit.rules.config.loading import parse_config
 from code_kit.rules.config.model import Config
-from code_kit.rules.drafting.storage import DRAFT_PATH, back_up, in_the_way, write
+from code_kit.rules.drafting.storage import DRAFT_PATH, back_up, replaced_by, write
 
 
-class Proposal(NamedTuple):
-    """A valid draft."""
-
+class ValidDraft(NamedTuple):
     data: bytes
     config: Config
-    is_the_draft: bool
+    is_draft_file: bool
     """False for another file, which stays where it is."""
     replaces: list[str]
 
 
-def read_proposal(project: Project, path: str | None) -> Proposal:
+def read_draft(project: Project, path: str | None) -> ValidDraft:
     """The draft, or the file at `path`. Raises UserError if it is missing or not valid."""
-    draft = project.absolute(DRAFT_PATH)
-    data = read_user_file(path or draft)
+    default = project.absolute(DRAFT_PATH)
+    data = read_user_file(path or default)
     if data is None:
         raise UserError(f"There is no {path or DRAFT_PATH} to accept. Draft one with: code-kit init")
     config = parse_config(project, data, path or DRAFT_PATH)
-    is_the_draft = os.path.abspath(path or draft) == os.path.abspath(draft)
-    return Proposal(data, config, is_the_draft, in_the_way(project, data))
+    is_draft_file = os.path.abspath(path or default) == os.path.abspath(default)
+    return ValidDraft(data, config, is_draft_file, replaced_by(project, data))
 
 
-def preview(index: Index, tree: Listing, proposal: Proposal) -> Report:
-    return report_on(index.graph(tree, proposal.config.settings), proposal.config, NO_BASELINE)
+def preview(index: Index, tree: Listing, draft: ValidDraft) -> Report:
+    return report_on(index.graph(tree, draft.config.settings), draft.config, NO_BASELINE)
 
 
-def make_room(project: Project, proposal: Proposal, *, force: bool) -> list[str]:
+def back_up_replaced(project: Project, draft: ValidDraft, *, force: bool) -> list[str]:
     """Backs up what would be replaced, and gives the backups. Raises UserError if there is any, without `force`."""
-    if proposal.replaces and not force:
+    if draft.replaces and not force:
         raise UserError(
-            f"Accepting the draft would replace {' and '.join(proposal.replaces)}, so nothing was changed. "
+            f"Accepting the draft would replace {' and '.join(draft.replaces)}, so nothing was changed. "
             "Pass --force to go ahead and keep a backup. The new baseline excuses every violation of today."
         )
-    return [back_up(project, path) for path in proposal.replaces]
+    return [back_up(project, path) for path in draft.replaces]
 
 
-def accept(index: Index, tree: Listing, proposal: Proposal) -> Report:
+def accept(index: Index, tree: Listing, draft: ValidDraft) -> Report:
     """The baseline comes first, so that no rule is ever in force without it."""
     project = index.project
-    _, report = rewrite_baseline(index, tree, proposal.config, None)
-    write(project, CONFIG_PATH, proposal.data)
+    _, report = rewrite_baseline(index, tree, draft.config, None)
+    write(project, CONFIG_PATH, draft.data)
     with contextlib.suppress(OSError):
-        if proposal.is_the_draft and not os.path.samefile(*map(project.absolute, (DRAFT_PATH, CONFIG_PATH))):
+        if draft.is_draft_file and not os.path.samefile(*map(project.absolute, (DRAFT_PATH, CONFIG_PATH))):
             os.remove(project.absolute(DRAFT_PATH))
     return report

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from code_kit.errors import UserError
-from code_kit.files import read_user_file, write_atomically, write_user_file
+from code_kit.files import read_existing, read_user_file, write_atomically, write_user_file
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project, short_name
 from code_kit.rules.rule import Document
 
@@ -16,15 +16,15 @@ _LINE_WIDTH = 140
 
 
 def draft_text(document: Document) -> str:
-    return _laid_out(document, "", "") + "\n"
+    return _formatted(document, "", "") + "\n"
 
 
 def save_draft(project: Project, text: str, *, force: bool) -> list[str]:
     """Gives the backup of an edited draft, if one had to be made. Raises UserError for such a draft without `force`."""
     # A copy of what was last written tells an edited draft from one that is merely out of date.
-    memo = os.path.join(project.cache_dir(), "drafts", short_name(project.root))
+    last_written = os.path.join(project.cache_dir(), "drafts", short_name(project.root))
     data = text.encode()
-    is_edited = read_user_file(project.absolute(DRAFT_PATH)) not in (None, data, _remembered(memo))
+    is_edited = read_user_file(project.absolute(DRAFT_PATH)) not in (None, data, read_existing(last_written))
     if is_edited and not force:
         raise UserError(
             f"{DRAFT_PATH} has been edited, so it was left as it is. Accept it with `code-kit init --accept`, "
@@ -33,11 +33,11 @@ def save_draft(project: Project, text: str, *, force: bool) -> list[str]:
     backups = [back_up(project, DRAFT_PATH)] if is_edited else []
     write(project, DRAFT_PATH, data)
     with contextlib.suppress(OSError):
-        write_atomically(memo, data)
+        write_atomically(last_written, data)
     return backups
 
 
-def in_the_way(project: Project, draft: bytes) -> list[str]:
+def replaced_by(project: Project, draft: bytes) -> list[str]:
     """The files that accepting a draft would replace."""
     harmless = {CONFIG_PATH: (None, draft), BASELINE_PATH: (None,)}
     return [path for path, contents in harmless.items() if read_user_file(project.absolute(path)) not in contents]
@@ -55,13 +55,7 @@ def write(project: Project, path: str, data: bytes) -> None:
     write_user_file(project.absolute(path), path, data)
 
 
-def _remembered(memo: str) -> bytes | None:
-    with contextlib.suppress(UserError):
-        return read_user_file(memo)
-    return None
-
-
-def _laid_out(value: Any, indent: str, label: str) -> str:
+def _formatted(value: Any, indent: str, label: str) -> str:
     """JSON as people write it: a list of strings on one line if it fits, and one key to a line."""
     line = indent + label + json.dumps(value, ensure_ascii=False)
     if isinstance(value, dict) and value:
@@ -70,5 +64,5 @@ def _laid_out(value: Any, indent: str, label: str) -> str:
         brackets, items = "[]", [("", item) for item in value]
     else:
         return line
-    inner = ",\n".join(_laid_out(item, indent + "  ", key) for key, item in items)
+    inner = ",\n".join(_formatted(item, indent + "  ", key) for key, item in items)
     return f"{indent}{label}{brackets[0]}\n{inner}\n{indent}{brackets[1]}"

@@ -5,14 +5,14 @@ from collections import Counter, defaultdict
 
 from code_kit.index.algorithms.ordering import Pair
 from code_kit.paths import parent, upwards
-from code_kit.rules.drafting.plan import MAX_SHARE, Plan, either, literal, names_for
+from code_kit.rules.drafting.layer import MAX_SHARE, DraftLayer, either, literal, names_for
 
 _FOLDERS = "tests?|specs?|e2e|__(?:tests|mocks|fixtures|testfixtures)__|(?:integration|e2e)-tests"
 _MARKER = re.compile(rf"(?:^|/)({_FOLDERS})/|\.((?:\w+-)?(?:test|spec)|test-d|stories|cy)\.(?=[^/]*$)")
 _STRAY_IMPORTS = 3
 
 
-def find_suites(files: list[str], imports: list[Pair], packages: set[str]) -> list[Plan]:
+def find_suites(files: list[str], imports: list[Pair], packages: set[str]) -> list[DraftLayer]:
     """The layer of tests, if there are any; or two, if one would be most of the project."""
     marked = {path: match for path in files if (match := _MARKER.search(path))}
     # A package or a feature can be called `test` or `spec` too. What gives it away is that other code imports it.
@@ -30,11 +30,11 @@ def find_suites(files: list[str], imports: list[Pair], packages: set[str]) -> li
     folders, suffixes = ({match[group] for match in tests.values() if match[group]} for group in (1, 2))
     paths = [glob.format(either(words)) for glob, words in (("**/*.{}.*", suffixes), ("**/{}/**", folders)) if words]
     exclude = tuple(literal(folder) + "/**" for folder in features)
-    everything = Plan(["tests", "all-tests"], paths, tests, exclude, is_tests=True)
-    return _halved(everything, int(MAX_SHARE * len(files)))
+    everything = DraftLayer(["tests", "all-tests"], paths, tests, exclude, is_tests=True)
+    return _split_if_large(everything, int(MAX_SHARE * len(files)))
 
 
-def _halved(suite: Plan, most: int) -> list[Plan]:
+def _split_if_large(suite: DraftLayer, most: int) -> list[DraftLayer]:
     """Splits off the largest folder of tests that fits, if the suite does not."""
     if len(suite.files) <= most:
         return [suite]
@@ -51,5 +51,5 @@ def _halved(suite: Plan, most: int) -> list[Plan]:
         return [suite]
     folder = max(fitting, key=lambda folder: (len(below[folder]), -len(folder)))
     names = names_for(folder)
-    part = Plan(names[1:] or names, [literal(folder) + "/**"], below[folder], is_tests=True)
+    part = DraftLayer(names[1:] or names, [literal(folder) + "/**"], below[folder], is_tests=True)
     return [part, suite._replace(files=set(suite.files).difference(part.files))]

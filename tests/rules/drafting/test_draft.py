@@ -70,7 +70,7 @@ def test_of_many_packages_only_those_that_stand_out_get_a_layer(repo):
 
 
 def test_many_equal_packages_are_cut_into_tiers(repo):
-    layout = {f"packages/p{n}": [f"packages/p{n - 1}"] * (n > 0) for n in range(90)}
+    layout = {f"packages/p{n}": [f"packages/p{n - 1}"] if n else [] for n in range(90)}
     assert drafted(repo, folders(layout, 1) | packages(*layout)) == {
         "base-packages": [],
         "middle-packages": ["base-packages"],

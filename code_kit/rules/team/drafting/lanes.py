@@ -11,7 +11,7 @@ from code_kit.errors import UserError
 from code_kit.index.snapshots.listing import Listing
 from code_kit.paths import below, join, parent, upwards
 from code_kit.rules.config.model import Config
-from code_kit.rules.drafting.plan import literal, names_for
+from code_kit.rules.drafting.layer import literal, names_for
 from code_kit.rules.rule import Document
 from code_kit.rules.team.approvals import DEPENDENCY_FILES
 from code_kit.rules.team.ownership import LEAD, Team

@@ -12,7 +12,7 @@ MAX_AGAINST = 0.02
 """Of all imports, against the layers."""
 
 
-class Plan(NamedTuple):
+class DraftLayer(NamedTuple):
     names: list[str]
     """The best first. The later ones are for when that is taken."""
     paths: list[str]
