@@ -1,4 +1,4 @@
-"""The path arguments of `who` and `trace`, and how both describe a place."""
+"""The path arguments of `who` and `trace`, and how both describe a placement."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from code_kit.cli.reporters.terminal import notice
 from code_kit.errors import UserError
 from code_kit.rules.rule import Layer
 from code_kit.rules.team.ownership import LEAD
-from code_kit.rules.team.places import Place
+from code_kit.rules.team.placement import Placement
 
 
 def files_named(invocation: Invocation, arguments: tuple[str, ...]) -> list[str]:
@@ -26,15 +26,15 @@ def files_named(invocation: Invocation, arguments: tuple[str, ...]) -> list[str]
     return list(dict.fromkeys(files))
 
 
-def place_json(place: Place) -> dict[str, Any]:
-    lane, layer, protection = place.lane, place.layer, place.protection
+def placement_json(placement: Placement) -> dict[str, Any]:
+    lane, layer, protection = placement.lane, placement.layer, placement.protection
     return {
-        "path": place.path,
-        "owner": place.owner,
-        "reviewer": LEAD if place.is_shared else None,
+        "path": placement.path,
+        "owner": placement.owner,
+        "reviewer": LEAD if placement.is_shared else None,
         "lane": lane and {"name": lane.name, "agent": lane.agent},
         "layer": layer and _layer_json(layer),
-        "shared": place.is_shared,
+        "shared": placement.is_shared,
         "protected": protection and {"approval": protection.approval, "why": protection.why},
     }
 

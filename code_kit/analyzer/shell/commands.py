@@ -6,6 +6,7 @@ from itertools import dropwhile, pairwise, takewhile
 
 from tree_sitter import Node
 
+from code_kit.analyzer.shell.arguments import Arguments
 from code_kit.analyzer.shell.heredocs import PLACEHOLDER, parse_with_heredocs
 
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
@@ -56,7 +57,8 @@ def _run_by(command: Command) -> list[Command]:
     if command.program == "eval":
         return commands_in(" ".join(arguments), command.cwd)
     if command.program in ("xargs", "find"):  # No wrappers, because they add words that cannot be known.
-        lines = [_after_options(arguments, _XARGS_VALUED)] if command.program == "xargs" else _found_by(arguments)
+        by_xargs = Arguments(arguments, _XARGS_VALUED, stop_at_operand=True).operands
+        lines = [by_xargs] if command.program == "xargs" else _found_by(arguments)
         inner = [Command(words, command.cwd) for words in lines]
         return [each for first in inner for each in (first, *_run_by(first))]
     if command.program not in SHELLS:
@@ -132,13 +134,10 @@ class _Reader:
             self.read(operand)
         target, *arguments = map(value_of, operands) if operands else [""]
         command.words += arguments  # The grammar takes the words after a redirection for more targets.
+        number = target.removeprefix(PLACEHOLDER)
         if operator == "<<<":
             command.stdin = target + "\n"
-        elif (
-            operator == "<"
-            and (number := target.removeprefix(PLACEHOLDER)) != target
-            and int(number) < len(self._heredocs)
-        ):
+        elif operator == "<" and number != target and int(number) < len(self._heredocs):
             command.stdin = self._heredocs[int(number)].decode(errors="replace")
         elif operator in (">", ">>", ">|", "&>", "&>>") and (not descriptor or descriptor.text == b"1"):
             command.outputs.append((target, operator.endswith(">>")))
@@ -174,13 +173,8 @@ def unescape(text: str) -> str:
 
 def _unwrapped(words: list[str]) -> list[str]:
     while words and (wrapper := os.path.basename(words[0])) in _WRAPPERS:
-        rest = _after_options(words[1:], _WRAPPERS[wrapper])[wrapper == "timeout" :]
-        words = list(dropwhile(lambda word: re.match(r"\w+=", word), rest))
+        rest = Arguments(words[1:], _WRAPPERS[wrapper], stop_at_operand=True).operands[
+            1 if wrapper == "timeout" else 0 :
+        ]
+        words = list(dropwhile(lambda word: re.match(r"\w+=|-$", word), rest))
     return words
-
-
-def _after_options(words: list[str], valued: tuple[str, ...]) -> list[str]:
-    start = 0
-    while start < len(words) and words[start].startswith("-"):
-        start += 2 if words[start] in valued else 1
-    return words[start:]

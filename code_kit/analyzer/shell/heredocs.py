@@ -17,10 +17,10 @@ def parse_with_heredocs(script: bytes) -> tuple[Node, list[bytes]]:
         return parse(script, "bash"), []
     lookalikes: set[int] = set()
     while True:
-        cut, bodies, places = _cut(script, lookalikes)
+        cut, bodies, offsets = _cut(script, lookalikes)
         root = parse(cut, "bash")
         # The first `<<` that is no redirection, as in a string or a shift, puts all the later cuts in doubt.
-        wrong = next((original for original, place in places if not _is_redirection(root, place)), None)
+        wrong = next((original for original, offset in offsets if not _is_redirection(root, offset)), None)
         if wrong is None or len(lookalikes) == _MAX_LOOKALIKES:
             return root, bodies
         lookalikes.add(wrong)
@@ -30,14 +30,14 @@ def _cut(script: bytes, lookalikes: set[int]) -> tuple[bytes, list[bytes], list[
     """Also gives where each operator was, and where it is now."""
     cut = bytearray()
     bodies: list[bytes] = []
-    places = []
+    offsets = []
     waiting: list[re.Match[bytes]] = []
     position = 0
     while match := _OPERATOR.search(script, position):
         cut += script[position : match.start()]
         position = match.end()
         if match[0] != b"\n" and match.start() not in lookalikes:
-            places.append((match.start(), len(cut)))
+            offsets.append((match.start(), len(cut)))
             cut += b"< %b%d " % (PLACEHOLDER.encode(), len(bodies) + len(waiting))
             waiting.append(match)
             continue
@@ -45,15 +45,14 @@ def _cut(script: bytes, lookalikes: set[int]) -> tuple[bytes, list[bytes], list[
         while waiting and match[0] == b"\n" and not cut.endswith(b"\\\n"):
             body, position = _body(script, position, waiting.pop(0))
             bodies.append(body)
-    return bytes(cut) + script[position:], bodies + [b""] * len(waiting), places
+    return bytes(cut) + script[position:], bodies + [b""] * len(waiting), offsets
 
 
 def _body(script: bytes, start: int, operator: re.Match[bytes]) -> tuple[bytes, int]:
     strips_tabs, word = operator.groups()
     delimiter = re.sub(rb"""['"\\]""", b"", word)
-    closer = re.compile(b"^%b%b\r?(?:\n|\\Z)" % (b"\t*" * len(strips_tabs), re.escape(delimiter)), re.MULTILINE).search(
-        script, start
-    )
+    indent = b"\t*" if strips_tabs else b""
+    closer = re.compile(b"^%b%b\r?(?:\n|\\Z)" % (indent, re.escape(delimiter)), re.MULTILINE).search(script, start)
     body = script[start : closer.start() if closer else len(script)]
     if strips_tabs:
         body = re.sub(rb"(?m)^\t+", b"", body)
@@ -62,11 +61,6 @@ def _body(script: bytes, start: int, operator: re.Match[bytes]) -> tuple[bytes, 
     return body, closer.end() if closer else len(script)
 
 
-def _is_redirection(root: Node, place: int) -> bool:
-    node = root.descendant_for_byte_range(place, place + 1)
-    return (
-        node is not None
-        and node.type == "<"
-        and node.parent is not None
-        and node.parent.type in ("file_redirect", "ERROR")
-    )
+def _is_redirection(root: Node, offset: int) -> bool:
+    node = root.descendant_for_byte_range(offset, offset + 1)
+    return bool(node and node.type == "<" and node.parent and node.parent.type in ("file_redirect", "ERROR"))

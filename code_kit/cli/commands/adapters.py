@@ -1,12 +1,11 @@
 from collections.abc import Iterator
-from typing import Any
 
 import click
 
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.terminal import notice, show
-from code_kit.rules.team.adapters import ADAPTERS, Adapter
+from code_kit.rules.team.adapters import ADAPTERS, Adapter, state_of
 from code_kit.wording import suggestion
 
 _EXPLANATIONS = {
@@ -26,31 +25,25 @@ def command(invocation: Invocation) -> None:
     Example:
       code-kit adapters
     """
-    document, known = invocation.config.document, [adapter.name for adapter in ADAPTERS]
-    for name in document.get("adapters", ()):
+    config, root, known = invocation.config, invocation.project.root, [adapter.name for adapter in ADAPTERS]
+    for name in config.document.get("adapters", ()):
         if name not in known:
             notice(f'The config names the adapter "{name}", which does not exist.{suggestion(name, known)}')
-    states = [(adapter, _state(adapter, invocation)) for adapter in ADAPTERS]
+    states = []
+    for adapter in ADAPTERS:
+        is_detected = adapter.is_detected_in(invocation.snapshot) if invocation.at else adapter.is_detected(root)
+        states.append((adapter, state_of(adapter, config, is_detected)))
     if invocation.as_json:
         show_json({"adapters": [{"state": state, **adapter._asdict()} for adapter, state in states]})
     else:
         show(line for adapter, state in states for line in _lines(adapter, state))
 
 
-def _state(adapter: Adapter, invocation: Invocation) -> str:
-    document, root = invocation.config.document, invocation.project.root
-    if adapter.is_switched_off(document):
-        return "off"
-    if not (adapter.is_detected_in(invocation.snapshot) if invocation.at else adapter.is_detected(root)):
-        return "not detected"
-    return "active" if "lead" in document else "unenforced"
-
-
 def _lines(adapter: Adapter, state: str) -> Iterator[str]:
     yield f"{adapter.name}: {state} ({_EXPLANATIONS[state].format(marker=adapter.marker)})"
     if state != "active":
         return
-    additions: dict[str, Any] = adapter.additions
+    additions = adapter.additions
     added = {
         "The lead may write": additions.get("lead", {}).get("paths", ()),
         "Every writer may change": additions.get("anyActor", ()),

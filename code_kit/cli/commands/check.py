@@ -56,7 +56,7 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
 
         team = Team(invocation.project, config)
         lines += team_lines(team)
-        document["team"] = {key: team.document.get(key) for key in ("lead", "docs", *_NEED_LEAD)}
+        document["team"] = team.as_json(("lead", "docs", *_NEED_LEAD))
     if unjudged:
         unchecked = invocation.with_index(
             lambda index: report_on(index.graph(snapshot, config.settings), config, NO_BASELINE)

@@ -14,7 +14,7 @@ from code_kit.rules.checks.comparison import added_and_lifted
 from code_kit.rules.config.diff import Difference, differences
 from code_kit.rules.config.loading import load_config
 from code_kit.rules.config.model import NO_RULES
-from code_kit.rules.team.moves import Move, moves
+from code_kit.rules.team.placement import Move, moves
 from code_kit.rules.violation import Violation
 from code_kit.wording import counted, listed, shortened
 

@@ -6,7 +6,7 @@ from code_kit.cli.reporters.terminal import show, styled
 from code_kit.cli.wiring.installation import has_hooks
 from code_kit.rules.config.loading import ConfigError
 from code_kit.rules.config.model import NO_RULES
-from code_kit.rules.team.planning.steps import Step, outlook
+from code_kit.rules.team.planning.steps import Step, next_steps
 
 
 @click.command("next")
@@ -23,7 +23,7 @@ def command(invocation: Invocation, base: str | None) -> None:
     """
     try:
         config = None if invocation.config is NO_RULES else invocation.config
-        steps, attention = outlook(invocation.snapshot, config, base, has_hooks=has_hooks(invocation.project))
+        steps, attention = next_steps(invocation.snapshot, config, base, has_hooks=has_hooks(invocation.project))
     except ConfigError as error:
         steps, attention = [Step("check", str(error), "Mend the config, then run: code-kit check")], []
     now, *later = steps

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from code_kit.cli.invocation import Invocation, common_options
-from code_kit.cli.places import files_named, place_json
+from code_kit.cli.places import files_named, placement_json
 from code_kit.cli.reporters.as_json import import_json, show_json, violation_json
 from code_kit.cli.reporters.findings import hop_line, violation_lines
 from code_kit.cli.reporters.rules import rule_lines
@@ -14,7 +14,7 @@ from code_kit.cli.reporters.text import tell_problems
 from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
 from code_kit.rules.checks.tracing import Links, links_of
 from code_kit.rules.config.model import Config
-from code_kit.rules.team.places import Place, places_of
+from code_kit.rules.team.placement import Placement, placements_of
 from code_kit.rules.team.planning.deliveries import Delivery, deliveries_of
 from code_kit.rules.team.planning.plan import plan_of
 from code_kit.wording import shortened
@@ -41,7 +41,7 @@ def command(invocation: Invocation, paths: tuple[str, ...]) -> None:
     plan = plan_of(snapshot, config)
     deliveries = deliveries_of(snapshot, plan, named, files) if plan else {}
     tell_problems(problems + (plan.problems if plan else []))
-    traces = [(one, links[one.path], deliveries.get(one.path, [])) for one in places_of(project, config, files)]
+    traces = [(one, links[one.path], deliveries.get(one.path, [])) for one in placements_of(project, config, files)]
     if not invocation.as_json:
         show(line for trace in traces for line in _lines(config, *trace))
     elif len(paths) == 1 and files == named:
@@ -50,8 +50,8 @@ def command(invocation: Invocation, paths: tuple[str, ...]) -> None:
         click.echo(json.dumps([_json(*trace) for trace in traces], ensure_ascii=False))
 
 
-def _json(place: Place, links: Links, deliveries: list[Delivery]) -> dict[str, Any]:
-    return place_json(place) | {
+def _json(place: Placement, links: Links, deliveries: list[Delivery]) -> dict[str, Any]:
+    return placement_json(place) | {
         "requirements": [
             {"id": one.id, "title": one.title, "spec": one.file, "stories": stories} for one, stories in deliveries
         ],
@@ -61,7 +61,7 @@ def _json(place: Place, links: Links, deliveries: list[Delivery]) -> dict[str, A
     }
 
 
-def _lines(config: Config, place: Place, links: Links, deliveries: list[Delivery]) -> Iterator[str]:
+def _lines(config: Config, place: Placement, links: Links, deliveries: list[Delivery]) -> Iterator[str]:
     yield styled(place.path, "bold")
     if config.has_lead:
         yield f"  Written by: {place.writers}"

@@ -1,10 +1,10 @@
 import click
 
 from code_kit.cli.invocation import Invocation, common_options
-from code_kit.cli.places import files_named, place_json
+from code_kit.cli.places import files_named, placement_json
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.terminal import show
-from code_kit.rules.team.places import Place, places_of
+from code_kit.rules.team.placement import Placement, placements_of
 
 
 @click.command("who")
@@ -20,15 +20,17 @@ def command(invocation: Invocation, paths: tuple[str, ...]) -> None:
       code-kit who apps/web/page.tsx packages/domain
     """
     config = invocation.required_config()
-    places = places_of(invocation.project, config, files_named(invocation, paths))
+    placements = placements_of(invocation.project, config, files_named(invocation, paths))
     if invocation.as_json:
-        show_json({"paths": list(map(place_json, places))})
+        show_json({"paths": list(map(placement_json, placements))})
     else:
-        show(_line(place, has_owners=config.has_lead) for place in places)
+        show(_line(placement, has_owners=config.has_lead) for placement in placements)
 
 
-def _line(place: Place, *, has_owners: bool) -> str:
-    facts = [place.writers] * has_owners
-    facts += [f"layer {place.layer.name}"] if place.layer else ["no layer"] * (not has_owners)
-    facts += [f"protected ({place.protection.approval})"] if place.protection else []
-    return f"{place.path}: {' · '.join(facts)}"
+def _line(placement: Placement, *, has_owners: bool) -> str:
+    facts = [placement.writers] if has_owners else []
+    if placement.layer:
+        facts.append(f"layer {placement.layer.name}")
+    if placement.protection:
+        facts.append(f"protected ({placement.protection.approval})")
+    return f"{placement.path}: {' · '.join(facts) or 'no layer'}"

@@ -109,7 +109,7 @@ def _team_answer(exchange: Exchange) -> Answer:
     from code_kit.cli.hooks.team.leads import led_projects
 
     if led := led_projects(exchange.event):
-        from code_kit.cli.hooks.team.before import team_answer
+        from code_kit.cli.hooks.team.answer import team_answer
 
         return team_answer(exchange.event, led, exchange.allow_time)
     return Answer()

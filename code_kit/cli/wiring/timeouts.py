@@ -5,10 +5,8 @@ import math
 from code_kit.cli.hooks.entry import BUDGET_SECONDS
 from code_kit.cli.hooks.events import AFTER, BEFORE, START, STOP
 from code_kit.cli.wiring.hosts import Timeouts
-from code_kit.documents import strings
 from code_kit.rules.config.model import Config
-from code_kit.rules.team.checks import DEFAULT_SECONDS
-from code_kit.rules.team.post_edit import POST_EDIT_SECONDS
+from code_kit.rules.team.checks import longest_seconds
 
 # The room is there from the start, so that adding a check seldom means installing again.
 _LEAST_SECONDS = {START: 60, BEFORE: 120, AFTER: 600, STOP: 3600}
@@ -17,11 +15,7 @@ _MOST_SECONDS = 24 * 3600  # Node fires a timer of more than 24 days at once.
 
 
 def timeouts_for(config: Config) -> Timeouts:
-    checks, post_edits = (config.document.get(key, ()) for key in ("checks", "postEdit"))
-    own_commands = {
-        AFTER: sum(len(strings(entry["run"])) * POST_EDIT_SECONDS for entry in post_edits),
-        STOP: sum(len(strings(check["run"])) * check.get("timeoutSeconds", DEFAULT_SECONDS) for check in checks),
-    }
+    own_commands = dict(zip((AFTER, STOP), longest_seconds(config), strict=True))
     return {
         kind: max(
             least, math.ceil(min(BUDGET_SECONDS[kind] + own_commands.get(kind, 0) + _MARGIN_SECONDS, _MOST_SECONDS))

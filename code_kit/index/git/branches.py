@@ -29,11 +29,15 @@ def merge_base(project: Project, base: str | None = None, tip: str | None = None
         raise UserError(_how_to_fetch(top, base, is_shallow))
     # While a merge is being committed, what it brings in is part of the branch.
     is_merging = not tip and os.path.exists(os.path.join(project.git_dir, "MERGE_HEAD"))
-    found = git.attempt(top, "merge-base", commit, tip or "HEAD", *["MERGE_HEAD"] * is_merging)
+    found = common_ancestor(project, commit, *(["HEAD", "MERGE_HEAD"] if is_merging else [tip or "HEAD"]))
     if not found:
         way_out = "Run: git fetch --unshallow" if is_shallow else "Name the branch that this one started from."
-        raise UserError(f"This {'shallow ' * is_shallow}clone has no commit in common with {name}. {way_out}")
+        raise UserError(f"This {'shallow ' if is_shallow else ''}clone has no commit in common with {name}. {way_out}")
     return found
+
+
+def common_ancestor(project: Project, commit: str, *tips: str) -> str | None:
+    return git.attempt(project.top, "merge-base", commit, *tips)
 
 
 def _default_base(top: str) -> tuple[str, str | None]:
@@ -52,7 +56,7 @@ def _how_to_fetch(top: str, base: str | None, is_shallow: bool) -> str:
     missing = (
         f"The base {base!r} is not in this clone." if base else "This clone has no origin/main, main or default branch."
     )
-    fetch = ["git", "fetch", *["--unshallow"] * is_shallow, remote]
+    fetch = ["git", "fetch", "--unshallow", remote] if is_shallow else ["git", "fetch", remote]
     if any(mark in branch for mark in "~^@") or (len(branch) >= 7 and set(branch) <= set("0123456789abcdef")):
         return f"{missing} Check its spelling, or run: {shlex.join(fetch)}"
     command = shlex.join([*fetch, f"{branch}:refs/remotes/{remote}/{branch}"])

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from code_kit.index import git
 from code_kit.index.git import index_copy
+from code_kit.index.git.checkout import arriving, own_paths
 from code_kit.index.project import Project
 
 _OPTIONS = ("-c", "core.untrackedCache=true", "-c", "status.showUntrackedFiles=all", *index_copy.OPTIONS)
-_STATUS = ("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
+_STATUS = ("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
 
 
 class Status(NamedTuple):
@@ -43,5 +44,12 @@ def start(project: Project, *, private: bool = True) -> Status:
         return _started.pop(project.top)
     index = index_copy.copy_of_index(project) if private else None
     env = {"GIT_INDEX_FILE": index, "GIT_OPTIONAL_LOCKS": "1"} if index else {}
-    changed = git.start(project.top, *_OPTIONS, *_STATUS, env=env)
+    changed = git.start(project.top, *_OPTIONS, *_STATUS, "--ignore-submodules=all", env=env)
     return Status(git.start(project.top, "ls-files", "-z", "--stage", "-v", env=env), changed, index)
+
+
+def uncommitted(project: Project) -> list[str]:
+    """Changed, staged, new and deleted files, from the root, without those that a merge in progress brings in."""
+    status = git.run(project.root, *_STATUS, "--ignore-submodules=dirty", ".") if project.git_dir else ""
+    paths = own_paths(project, (entry[3:] for entry in git.fields(status) if not entry.endswith("/")))
+    return sorted(set(paths).difference(arriving(project)))

@@ -4,37 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from code_kit.analyzer.resolution.finder import is_settings
+from code_kit.analyzer.resolution.manifests import INSTALL_FILES
 from code_kit.documents import strings
 from code_kit.index.algorithms.traversal import reachable
 from code_kit.index.graph.indexed import IndexedGraph
 from code_kit.paths import basename, parent
-
-# Each of these decides what is installed for its folder and all below.
-_INSTALL_FILES = frozenset(
-    {
-        "package.json",
-        "package-lock.json",
-        "npm-shrinkwrap.json",
-        "yarn.lock",
-        "pnpm-lock.yaml",
-        "pnpm-workspace.yaml",
-        "bun.lock",
-        "bun.lockb",
-        "deno.lock",
-        "lerna.json",
-        "rush.json",
-    }
-)
 
 
 def governed_files(graph: IndexedGraph, paths: Iterable[str]) -> list[str]:
     """Paths are relative to the root, and may lie above it."""
     project, snapshot = graph.project, graph.snapshot
     listed = list(map(project.from_top, paths))
-    folders = {parent(path) for path in listed if basename(path) in _INSTALL_FILES}
+    folders = {parent(path) for path in listed if basename(path) in INSTALL_FILES}
     found = {path for folder in folders for path in snapshot.below(folder and folder + "/")}
     # A tsconfig can extend a JSON file of any name.
-    if documents := [path for path in listed if path.endswith(".json") and basename(path) not in _INSTALL_FILES]:
+    if documents := [path for path in listed if path.endswith(".json") and basename(path) not in INSTALL_FILES]:
         found.update(_compiled_with(graph, _extending(graph, documents)))
     return [project.from_root(path) for path in found if snapshot.is_source(path)]
 

@@ -3,7 +3,8 @@
 import os
 
 from code_kit.files import read_existing
-from code_kit.rules.team.ownership import LANE_PATH, Lane, Team
+from code_kit.rules.team.config import Lane
+from code_kit.rules.team.ownership import LANE_PATH, Team
 
 
 class Actor:
@@ -24,9 +25,6 @@ class Actor:
         return self.is_lead or (self.lane is not None and self.lane.name in lanes)
 
 
-THE_LEAD = Actor("the lead", is_lead=True)
-
-
 def identify(team: Team, agent: str, *, is_subagent: bool, checkouts: list[str]) -> Actor:
     """`agent` is the name that the host gives. A main session is the lane that one of its `checkouts` names."""
     for lane in team.lanes.values():
@@ -41,4 +39,4 @@ def identify(team: Team, agent: str, *, is_subagent: bool, checkouts: list[str])
             actor = Actor(f"the {name} lane's worktree" if name in team.lanes else "this session", team.lanes.get(name))
             actor.why_read_only = f"{marker}:1 names none of the lanes ({', '.join(team.lanes)}). A person must mend it"
             return actor
-    return THE_LEAD
+    return Actor("the lead", is_lead=True)

@@ -3,6 +3,7 @@
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
+from code_kit.rules.config.model import Config
 from code_kit.rules.rule import Document
 
 if TYPE_CHECKING:
@@ -24,10 +25,11 @@ class Adapter(NamedTuple):
     def is_detected_in(self, snapshot: "Listing") -> bool:
         return snapshot.is_folder(snapshot.project.from_top(self.marker.rstrip("/")))
 
-    def is_switched_off(self, document: Document) -> bool:
-        return document.get("adapters", {}).get(self.name) is False
+    def is_switched_off(self, config: Config) -> bool:
+        return config.document.get("adapters", {}).get(self.name) is False
 
 
+_WHY_NO_TRAILER = "Only a person ratifies a Context Graph rule, so only a person writes that trailer."
 _CONTEXT_GRAPH = Adapter(
     "context-graph",
     ".ctx/",
@@ -38,14 +40,7 @@ _CONTEXT_GRAPH = Adapter(
             {"glob": ".ctx/graph.ctx", "approval": "ctx", "why": "the ratified rules of Context Graph"},
             {"glob": ".ctx/config.toml", "approval": "ctx", "why": "the settings of Context Graph"},
         ],
-        "shell": {
-            "block": [
-                {
-                    "pattern": r"Ctx-Ratified-By\s*[:=]",
-                    "why": "Only a person ratifies a Context Graph rule, so only a person writes that trailer.",
-                }
-            ]
-        },
+        "shell": {"block": [{"pattern": r"Ctx-Ratified-By\s*[:=]", "why": _WHY_NO_TRAILER}]},
     },
     (
         "Add .ctx/archive/, .ctx/bench/, .ctx/models/ and .ctx/serve.json to .gitignore.",
@@ -56,5 +51,9 @@ _CONTEXT_GRAPH = Adapter(
 ADAPTERS = (_CONTEXT_GRAPH,)
 
 
-def active_adapters(root: str, document: Document) -> list[Adapter]:
-    return [adapter for adapter in ADAPTERS if adapter.is_detected(root) and not adapter.is_switched_off(document)]
+def state_of(adapter: Adapter, config: Config, is_detected: bool) -> str:
+    if adapter.is_switched_off(config):
+        return "off"
+    if not is_detected:
+        return "not detected"
+    return "active" if config.has_lead else "unenforced"

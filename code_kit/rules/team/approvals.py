@@ -3,23 +3,19 @@
 import contextlib
 import os
 import time
+from shlex import quote
 from typing import NamedTuple
 
+from code_kit.analyzer.resolution.manifests import DEPENDENCY_FILES
 from code_kit.files import read_existing
 from code_kit.index.project import Project
 from code_kit.paths import basename
 from code_kit.rules.team.actors import Actor
-from code_kit.rules.team.ownership import APPROVALS_PATH, Protection, Team
+from code_kit.rules.team.config import Protection
+from code_kit.rules.team.ownership import APPROVALS_PATH, Team
 
 MINUTES = 60
 DEPENDENCY_PREFIX = "dep-"
-DEPENDENCY_FILES = frozenset(
-    (
-        *("package.json", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"),
-        *("bun.lockb", "pyproject.toml", "uv.lock", "poetry.lock", "Pipfile", "Pipfile.lock", "Cargo.toml"),
-        *("Cargo.lock", "go.mod", "go.sum", "Gemfile", "Gemfile.lock"),
-    )
-)
 _CLOCK_SKEW_SECONDS = 300
 
 
@@ -55,13 +51,10 @@ class Approvals:
         """Why the actor may not change a protected path, if it may not."""
         if not protection or self._actor.is_lead or self.in_force(protection.approval) or self.covering_install(path):
             return None
-        return f"{described(path, protection)}, so changing it needs a person's approval.\n" + self.how_to_get(
-            [protection.approval]
-        )
+        how_to = self.how_to_get([protection.approval])
+        return f"{described(path, protection)}, so changing it needs a person's approval.\n{how_to}"
 
     def how_to_get(self, names: list[str]) -> str:
-        from shlex import quote
-
         folder = self._folders[0]
         flaws = [found for name in names for found in self._read(name) if isinstance(found, str)]
         commands = [

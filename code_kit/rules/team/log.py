@@ -4,6 +4,7 @@ import json
 import time
 from typing import Any
 
+from code_kit.files import read_user_file
 from code_kit.index import git
 from code_kit.index.project import Project
 from code_kit.rules.team.ownership import LOG_PATH
@@ -13,7 +14,7 @@ BY_LEAD, BY_DEPENDENCY = "lead", "dependency"
 """What a record has as its `approval` where no approval of a protected path was used."""
 
 
-class Growth:
+class LogDiff:
     """How a log differs from an earlier one. A union merge may put new lines between the old."""
 
     def __init__(self, old: bytes | None, new: bytes | None) -> None:
@@ -31,6 +32,13 @@ class Growth:
         self.first_lost = kept[-1][0] if kept else 0
         """The number of the first old line that is changed or gone, or 0."""
 
+    def rewrite_problem(self) -> str | None:
+        if not self.first_lost:
+            return None
+        return (
+            f"{LOG_PATH} only grows, but its line {self.first_lost} was changed or removed. A person must restore it."
+        )
+
 
 def log_at(project: Project, commit: str) -> bytes:
     """Read from git directly: a snapshot gives only the start of a large file."""
@@ -38,35 +46,22 @@ def log_at(project: Project, commit: str) -> bytes:
 
 
 def log_on_disk(project: Project) -> bytes:
-    try:
-        with open(project.absolute(LOG_PATH), "rb") as file:
-            return file.read()
-    except FileNotFoundError:
-        return b""
+    return read_user_file(project.absolute(LOG_PATH), LOG_PATH) or b""
 
 
-def uncommitted_growth(project: Project) -> Growth:
-    return Growth(log_at(project, "HEAD"), log_on_disk(project))
-
-
-def rewrite_problem(growth: Growth) -> str | None:
-    line = growth.first_lost
-    return (
-        f"{LOG_PATH} only grows, but its line {line} was changed or removed. A person must restore it."
-        if line
-        else None
-    )
+def uncommitted_diff(project: Project) -> LogDiff:
+    return LogDiff(log_at(project, "HEAD"), log_on_disk(project))
 
 
 def append(project: Project, records: list[Record]) -> None:
     """Leaves out what an earlier attempt at the same commit has recorded."""
-    pending = [record | {"at": None} for record in uncommitted_growth(project).records]
-    lines = [
-        as_line({"at": timestamp(time.time())} | record) for record in records if record | {"at": None} not in pending
-    ]
-    is_mid_line = log_on_disk(project)[-1:] not in (b"", b"\n")
+    pending = [record | {"at": None} for record in uncommitted_diff(project).records]
+    new = (record for record in records if record | {"at": None} not in pending)
+    text = "".join(as_line({"at": timestamp(time.time())} | record) + "\n" for record in new)
+    if log_on_disk(project)[-1:] not in (b"", b"\n"):
+        text = "\n" + text
     with open(project.absolute(LOG_PATH), "ab") as file:
-        file.write("".join(line + "\n" for line in [""] * is_mid_line + lines).encode(errors="replace"))
+        file.write(text.encode(errors="replace"))
 
 
 def as_line(record: Record) -> str:

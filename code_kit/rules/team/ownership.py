@@ -1,13 +1,13 @@
 """The effective config of a team, and whose each path is. Paths are relative to the root."""
 
-from functools import cached_property
 from typing import Any
 
 from code_kit.globs import Globs
 from code_kit.index.project import Project
 from code_kit.rules.config.model import Config
-from code_kit.rules.rule import Document, Rule
-from code_kit.rules.team.adapters import Adapter, active_adapters
+from code_kit.rules.rule import Document
+from code_kit.rules.team.adapters import ADAPTERS, Adapter
+from code_kit.rules.team.config import Check, DesignGate, FileCommands, Lane, Protection, ShellRule
 
 APPROVALS_PATH = ".claude/approvals"
 LOG_PATH = ".claude/approval-log.jsonl"
@@ -31,46 +31,37 @@ _DEFAULTS: Document = {
 _KIT = {"glob": ".claude/**", "approval": "kit", "why": "part of the rules that agents work under"}
 
 
-class Lane(Rule):
-    def __init__(self, name: str, document: Document) -> None:
-        super().__init__(document)
-        self.name = name
-        self.agent: str = document["agent"]
-
-
-class Protection:
-    def __init__(self, document: Document) -> None:
-        self.glob: str = document["glob"]
-        self.approval: str = document["approval"]
-        self.why: str | None = document.get("why")
-        self.covers = Globs([self.glob])
-
-
 class Team:
-    """For a config with `lead`."""
-
     def __init__(self, project: Project, config: Config, adapters: list[Adapter] | None = None) -> None:
-        """Without `adapters`, those that are detected on disk."""
+        """Only a `lead` in the config puts it in force. Without `adapters`, those that are detected on disk."""
         self.project = project
         self.config = config
-        self.adapters = active_adapters(project.root, config.document) if adapters is None else adapters
+        detected = (it for it in ADAPTERS if it.is_detected(project.root)) if adapters is None else adapters
+        self.adapters = [adapter for adapter in detected if not adapter.is_switched_off(config)]
         document = config.document
         for additions in (_DEFAULTS, *(adapter.additions for adapter in self.adapters)):
             document = _merged(document, additions)
-        self.document: Document = document | {
-            "protected": [_KIT, *(entry for entry in document["protected"] if entry["glob"] != _KIT["glob"])],
-            "branches": {"protected": ["main", "master"]} | document.get("branches", {}),
-        }
-        """The config with the defaults and the adapters' additions."""
+        document["protected"] = [_KIT, *(entry for entry in document["protected"] if entry["glob"] != _KIT["glob"])]
+        document["branches"] = {"protected": ["main", "master"]} | document.get("branches", {})
+        self._document = document
         self.lanes = {name: Lane(name, lane) for name, lane in document["lanes"].items()}
-        self.protected_branches: list[str] = self.document["branches"]["protected"]
         self.is_leads = Globs(document["lead"]["paths"])
+        self.leads_outside: list[str] = document["lead"]["outside"]
         self.is_shared = Globs(document["anyActor"])
         """Whether every writer may change a path."""
+        self.protections = list(map(Protection, document["protected"]))
+        self.protected_branches: list[str] = document["branches"]["protected"]
+        self.blocked_commands = list(map(ShellRule, document["shell"]["block"]))
+        self.restricted_commands = list(map(ShellRule, document["shell"]["restricted"]))
+        self.post_edits = list(map(FileCommands, document["postEdit"]))
+        self.checks = list(map(Check, document["checks"]))
+        self.design_gate = DesignGate(document["designGate"]) if "designGate" in document else None
+        self.specs_path: str | None = document["docs"].get("specs")
+        self.plan_path: str | None = document["docs"].get("plan")
 
-    @cached_property
-    def protections(self) -> list[Protection]:
-        return list(map(Protection, self.document["protected"]))
+    def as_json(self, keys: tuple[str, ...]) -> Document:
+        """These fields of the config, with the defaults and the adapters' additions."""
+        return {key: self._document.get(key) for key in keys}
 
     def seen_from(self, other: Project) -> "Team":
         """These rules in the worktree that `other` lies in, if it is another worktree of this repository."""

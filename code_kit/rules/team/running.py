@@ -49,11 +49,10 @@ class Runner:
                     _end(process)
             size = output.seek(0, os.SEEK_END)
             output.seek(max(size - _KEPT_BYTES, 0))
-            tail = "..." * (size > _KEPT_BYTES) + output.read().decode(errors="replace").replace("\r\n", "\n")
+            tail = ("..." if size > _KEPT_BYTES else "") + output.read().decode(errors="replace").replace("\r\n", "\n")
         self._allow(time.monotonic() - started - seconds)
-        result = {None: f"did not finish within {seconds:g} s", MISSING: "needs a program that is not installed"}.get(
-            code, f"failed with exit code {code}"
-        )
+        special = {None: f"did not finish within {seconds:g} s", MISSING: "needs a program that is not installed"}
+        result = special.get(code, f"failed with exit code {code}")
         return Outcome(code, f"`{shown or script}` {result}.\n{tail}".strip().expandtabs())
 
 

@@ -5,10 +5,10 @@ import os
 from code_kit.files import read_existing
 from code_kit.globs import Globs, split_glob
 from code_kit.index.project import CONFIG_PATH
-from code_kit.rules.rule import Document, globs_of
 from code_kit.rules.team.actors import Actor
-from code_kit.rules.team.gates import design_problem, is_screen, spec_check_problem
+from code_kit.rules.team.approvals import Approvals, main_root
 from code_kit.rules.team.ownership import APPROVALS_PATH, LANE_PATH, LOG_PATH, Team
+from code_kit.rules.team.prerequisites import design_problem, spec_check_problem
 
 _SECRET_ENDINGS = (".pem", ".p8", ".p12", ".keystore", ".jks")
 _TEMPLATE_ENDINGS = (".example", ".sample", ".template")
@@ -25,8 +25,6 @@ def write_problem(team: Team, actor: Actor, path: str, *, deletes: bool = False)
     is_own = actor.owns(team, path)
     protection = None if actor.is_lead else team.protection_of(path)
     if protection or not is_own:
-        from code_kit.rules.team.approvals import Approvals
-
         approvals = Approvals(team, actor)
         if approvals.covering_install(path):
             return None
@@ -38,8 +36,8 @@ def write_problem(team: Team, actor: Actor, path: str, *, deletes: bool = False)
         return None
     if actor.lane and (problem := spec_check_problem(team)):
         return problem
-    if not deletes and is_screen(team, path):
-        return design_problem(team, path, read_existing(team.project.absolute(team.document["designGate"]["register"])))
+    if not deletes and (gate := team.design_gate) and gate.covers(path):
+        return design_problem(gate, path, read_existing(team.project.absolute(gate.register)))
     return None
 
 
@@ -75,31 +73,23 @@ def ownership_problem(team: Team, actor: Actor, path: str) -> str:
 
 
 def check_owners_problem(team: Team, actor: Actor, path: str) -> str | None:
-    for check in team.document["checks"]:
-        if "owners" in check and not actor.is_among(check["owners"]) and applies_to(check, [path]):
-            owners = ", ".join(["the lead", *check["owners"]])
-            return f"{path} falls under the check {check['name']}, whose owners are {owners}, not {actor.label}."
+    for check in team.checks:
+        if check.owners is not None and not actor.is_among(check.owners) and check.covers(path):
+            owners = ", ".join(["the lead", *check.owners])
+            return f"{path} falls under the check {check.name}, whose owners are {owners}, not {actor.label}."
     return None
 
 
 def outside_problem(team: Team, actor: Actor, path: str) -> str | None:
     """For a real, absolute path that lies outside the project."""
-    from code_kit.rules.team.approvals import main_root
-
     if problem := reserved_problem(actor, path):
         return problem
     globs = []
-    for glob in team.document["lead"]["outside"] if actor.is_lead else ():
+    for glob in team.leads_outside if actor.is_lead else ():
         folder, rest = split_glob(glob.removeprefix("/"))
-        folder = os.path.expanduser("/" * glob.startswith("/") + folder)
+        folder = os.path.expanduser("/" + folder if glob.startswith("/") else folder)
         for root in (team.project.root, main_root(team.project)):
             globs.append(os.path.join(os.path.realpath(os.path.join(root, folder)), rest))
     if Globs(globs)(path.replace(os.sep, "/").lstrip("/")):
         return None
     return f'{path} is outside the project. Only the lead writes there, and only where "lead.outside" allows it.'
-
-
-def applies_to(entry: Document, paths: list[str]) -> list[str]:
-    """The paths that a check or a postEdit entry covers."""
-    files, exclude = globs_of(entry, "files"), globs_of(entry, "exclude")
-    return [path for path in paths if files(path) and not exclude(path)]

@@ -8,7 +8,7 @@ from support import Repo
 from team_support import approve, follow, subagent, team_project
 
 from code_kit.cli.hooks.events import BEFORE, Event
-from code_kit.cli.hooks.team.before import team_answer
+from code_kit.cli.hooks.team.answer import team_answer
 from code_kit.cli.hooks.team.leads import led_projects
 
 SHELL = {

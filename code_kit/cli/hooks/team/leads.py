@@ -8,24 +8,24 @@ from code_kit.index.project import CONFIG_PATH, Project, locate
 from code_kit.rules.config.loading import ConfigError, load_config
 from code_kit.rules.config.model import Config
 
-Led = dict[Project, Config | None]
+TeamConfigs = dict[Project, Config | None]
 """None stands for a config that has a `lead`, but is not valid."""
 
 
-def led_projects(event: Event) -> Led:
+def led_projects(event: Event) -> TeamConfigs:
     """The session's own comes first, and stands for all its worktrees, so that no worktree can change its rules."""
-    led: Led = {}
+    configs: TeamConfigs = {}
     folders = dict.fromkeys([event.home, event.cwd, *(os.path.dirname(edit.path) for edit in event.edits)])
     for project in dict.fromkeys(map(locate, folders)):
-        if any(_is_part(project, known) for known in led):
+        if any(_is_part(project, known) for known in configs):
             continue
         try:
             if (config := load_config(project)) and config.has_lead:
-                led[project] = config
+                configs[project] = config
         except ConfigError:
             if b'"lead"' in (read_existing(project.absolute(CONFIG_PATH)) or b""):
-                led[project] = None
-    return led
+                configs[project] = None
+    return configs
 
 
 def _is_part(project: Project, whole: Project) -> bool:

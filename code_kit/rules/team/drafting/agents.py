@@ -10,8 +10,9 @@ from code_kit.files import read_user_file
 from code_kit.index.project import Project
 from code_kit.rules.config.loading import ConfigError, load_config
 from code_kit.rules.config.model import Config
-from code_kit.rules.rule import Document
+from code_kit.rules.team.config import Lane
 from code_kit.rules.team.drafting.lanes import slug
+from code_kit.rules.team.ownership import Team
 from code_kit.wording import listed
 
 AGENTS_PATH = ".claude/agents"
@@ -38,18 +39,14 @@ def missing_agents(project: Project, draft: Config, *, of_all_lanes: bool) -> di
     """The files for the lanes that a draft adds, or for all its lanes. Never one whose path or agent is there."""
     known = _defined_agents(project)
     with contextlib.suppress(ConfigError):
-        if not of_all_lanes and (live := load_config(project)):
-            known |= {lane["agent"] for lane in _lanes(live).values()}
+        if not of_all_lanes and (live := load_config(project)) and live.has_lead:
+            known |= {lane.agent for lane in Team(project, live).lanes.values()}
     files: dict[str, bytes] = {}
-    for name, lane in _lanes(draft).items():
-        path = f"{AGENTS_PATH}/{slug(lane['agent'])}.md"
-        if lane["agent"] not in known and not os.path.lexists(project.absolute(path)):
-            files.setdefault(path, _text(name, lane).encode())
+    for lane in Team(project, draft).lanes.values() if draft.has_lead else ():
+        path = f"{AGENTS_PATH}/{slug(lane.agent)}.md"
+        if lane.agent not in known and not os.path.lexists(project.absolute(path)):
+            files.setdefault(path, _text(lane).encode())
     return files
-
-
-def _lanes(config: Config) -> Document:
-    return dict(config.document.get("lanes", {})) if config.has_lead else {}
 
 
 def _defined_agents(project: Project) -> set[str]:
@@ -59,10 +56,9 @@ def _defined_agents(project: Project) -> set[str]:
     return {found[1].strip().strip("\"'") for text in texts if (found := re.search(r"(?m)^name:(.*)", text))}
 
 
-def _text(name: str, lane: Document) -> str:
-    paths = [f"- `{path}`" for path in lane["paths"]] + [f"- but not `{path}`" for path in lane.get("exclude", ())]
-    description = f"Makes changes in the {name} lane. Use it for any work on {listed(lane['paths'])}."
-    agent = lane["agent"] if re.fullmatch(r"[a-z]\w*-[\w-]+", lane["agent"]) else json.dumps(lane["agent"])
-    return _TEMPLATE.format(
-        agent=agent, description=json.dumps(description, ensure_ascii=False), lane=name, paths="\n".join(paths)
-    )
+def _text(lane: Lane) -> str:
+    paths = [f"- `{path}`" for path in lane.paths.patterns] + [f"- but not `{path}`" for path in lane.exclude.patterns]
+    description = f"Makes changes in the {lane.name} lane. Use it for any work on {listed(lane.paths.patterns)}."
+    agent = lane.agent if re.fullmatch(r"[a-z]\w*-[\w-]+", lane.agent) else json.dumps(lane.agent)
+    description = json.dumps(description, ensure_ascii=False)
+    return _TEMPLATE.format(agent=agent, description=description, lane=lane.name, paths="\n".join(paths))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, count
 
 from code_kit.analyzer.resolution.finder import Finder
+from code_kit.analyzer.resolution.manifests import DEPENDENCY_FILES
 from code_kit.analyzer.resolution.workspaces import Workspaces
 from code_kit.errors import UserError
 from code_kit.index.snapshots.listing import Listing
@@ -13,7 +14,6 @@ from code_kit.paths import below, join, parent, upwards
 from code_kit.rules.config.model import Config
 from code_kit.rules.drafting.layer import literal, names_for
 from code_kit.rules.rule import Document
-from code_kit.rules.team.approvals import DEPENDENCY_FILES
 from code_kit.rules.team.ownership import LEAD, Team
 
 MAX_LANES = 20
@@ -30,7 +30,7 @@ def with_lanes(snapshot: Listing, document: Document) -> Document:
     team = Team(project, Config(document))
     owned = {folder for folder in packages if team.owner_of(f"{folder}/package.json")}
     folders = _few_enough(snapshot, packages - owned, owned)
-    lanes: Document = dict(team.document["lanes"])
+    lanes: Document = dict(document.get("lanes", {}))
     # git cannot have both the branch main and the branch main/st-1.
     taken = {LEAD, *team.protected_branches, *lanes}
     taken |= {lane.agent.removesuffix("-engineer") for lane in team.lanes.values()}

@@ -14,11 +14,11 @@ class Delivery(NamedTuple):
     stories: list[str]
 
 
-def deliveries_of(snapshot: Listing, plan: Plan, places: list[str], paths: list[str]) -> dict[str, list[Delivery]]:
-    """`paths` are the files at or below the places."""
+def deliveries_of(snapshot: Listing, plan: Plan, named: list[str], paths: list[str]) -> dict[str, list[Delivery]]:
+    """`paths` are the files at or below `named`."""
     if not plan.stories:
         return {}
-    in_commits, on_branch = stories_behind(snapshot, places), story_of_branch(snapshot)
+    in_commits, on_branch = stories_behind(snapshot, named), story_of_branch(snapshot)
     deliveries = {}
     for path in paths:
         stories = defaultdict(list)

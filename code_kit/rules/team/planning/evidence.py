@@ -33,15 +33,15 @@ def tests_naming(snapshot: Listing) -> dict[str, list[str]]:
     return tests
 
 
-def stories_behind(snapshot: Listing, places: list[str]) -> dict[str, set[str]]:
-    """For each file at or below some places, the stories that its commits name."""
+def stories_behind(snapshot: Listing, named_paths: list[str]) -> dict[str, set[str]]:
+    """For each file at or below some paths, the stories that its commits name."""
     project = snapshot.project
     stories: dict[str, set[str]] = defaultdict(set)
     tip = snapshot.commit or (project.git_dir and git.find_commit(project.top, "HEAD"))
     if not tip:
         return stories
     options = ("-z", "--name-only", "--root", "--no-renames", "--no-follow", "--no-show-signature", "--no-color")
-    paths = (as_bytes(project.from_top(place) or ".") for place in places)
+    paths = (as_bytes(project.from_top(path) or ".") for path in named_paths)
     log = git.run(project.top, "log", *options, "--format=%x01%B", "-E", "--grep=ST-[0-9]", tip, "--", *paths)
     named: list[str] = []
     for entry in git.fields(log):

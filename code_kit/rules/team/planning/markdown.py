@@ -78,13 +78,13 @@ def read_sections(path: str, data: bytes) -> tuple[list[Section], list[Note]]:
     closing, opened_at = "", 0
     for number, line in enumerate(re.split(r"\r\n|\r|\n", data.decode("utf-8-sig", errors="replace")), 1):
         if closing == "-->":
-            closing *= closing not in line
+            closing = "" if closing in line else closing
         elif closing:
-            closing *= not (line.strip().startswith(closing) and not line.strip().strip(closing[0]))
+            closing = "" if line.strip().startswith(closing) and not line.strip().strip(closing[0]) else closing
         elif fence := _FENCE.match(line):
             closing, opened_at = fence[1], number
         elif line.lstrip().startswith("<!--"):
-            closing, opened_at = "-->" * ("-->" not in line), number
+            closing, opened_at = "" if "-->" in line else "-->", number
         elif heading := _HEADING.match(line):
             sections.append(Section(len(heading[1]), heading[2].strip(), number, []))
         else:

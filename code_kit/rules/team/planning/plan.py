@@ -1,30 +1,29 @@
 """The plan and the specs of one snapshot, and the gaps between them."""
 
-from collections import defaultdict
+import contextlib
 from collections.abc import Callable, Iterator
+from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
+from code_kit.errors import UserError
 from code_kit.index.snapshots.listing import Listing
 from code_kit.notes import Note
 from code_kit.paths import join
 from code_kit.rules.config.model import Config
-from code_kit.rules.team.ownership import LEAD
+from code_kit.rules.team.ownership import LEAD, Team
 from code_kit.rules.team.planning.markdown import Requirement, Story, read_requirements, read_stories
 
 T = TypeVar("T", Story, Requirement)
 
 
 class Plan:
-    """For a config with `docs.plan`."""
-
-    def __init__(self, snapshot: Listing, config: Config) -> None:
+    def __init__(self, snapshot: Listing, team: Team) -> None:
         self._snapshot = snapshot
-        self._config = config
+        self.team = team
         self._problems: list[Note] = []
-        self.docs: dict[str, str] = config.document["docs"]
-        self.files = self._markdown_files("plan")
+        self.files = self._markdown_files("plan", team.plan_path)
         self.stories = self._read(self.files, read_stories)
-        specs = [path for path in self._markdown_files("specs") if path not in self.files]
+        specs = [path for path in self._markdown_files("specs", team.specs_path) if path not in self.files]
         self.requirements = self._read(specs, read_requirements)
         for story in self.stories.values():
             story.problems.extend(self._gaps_of(story))
@@ -43,16 +42,16 @@ class Plan:
             if name not in cited and not requirement.is_removed
         ]
 
-    def _markdown_files(self, key: str) -> list[str]:
-        if not self.docs.get(key):
+    def _markdown_files(self, key: str, named: str | None) -> list[str]:
+        if not named:
             return []
         snapshot, project = self._snapshot, self._snapshot.project
-        place = snapshot.real(project.from_top(join("", self.docs[key])))
-        below = (path for path in snapshot.below(place and place + "/") if path.endswith(".md"))
-        files = [project.from_root(path) for path in ([place] if snapshot.is_file(place) else below)]
+        real = snapshot.real(project.from_top(join("", named)))
+        below = (path for path in snapshot.below(real and real + "/") if path.endswith(".md"))
+        files = [project.from_root(path) for path in ([real] if snapshot.is_file(real) else below)]
         if not files:
             missing = f"docs.{key} names this, but there is no Markdown file here that git does not ignore."
-            self._problems.append(Note(self.docs[key], 0, "plan", missing))
+            self._problems.append(Note(named, 0, "plan", missing))
         return files
 
     def _read(self, files: list[str], reader: Callable[[str, bytes], tuple[list[T], list[Note]]]) -> dict[str, T]:
@@ -71,10 +70,10 @@ class Plan:
         return by_id
 
     def _gaps_of(self, story: Story) -> Iterator[Note]:
-        lanes = [LEAD, *self._config.document.get("lanes", ())]
-        if story.lane and story.lane not in lanes and self._config.has_lead:
+        lanes = [LEAD, *self.team.lanes]
+        if story.lane and story.lane not in lanes and self.team.config.has_lead:
             yield story.note("Lane", f'has the lane "{story.lane[:40]}". The config has: {", ".join(lanes)}.')
-        for name in story.requirements if self.docs.get("specs") else ():
+        for name in story.requirements if self.team.specs_path else ():
             if name not in self.requirements:
                 yield story.note("Requirements", f"cites {name}, but no spec has the heading: ### {name} Title")
         for name in story.depends_on:
@@ -83,18 +82,26 @@ class Plan:
 
     def _in_cycles(self) -> list[Story]:
         """The stories in a cycle of dependencies, or behind one."""
-        waiting = {name: self.stories.keys() & story.depends_on for name, story in self.stories.items()}
-        dependents = defaultdict(list)
-        for name, needed in waiting.items():
-            for other in needed:
-                dependents[other].append(name)
-        free = [name for name, needed in waiting.items() if not needed]
-        for name in free:
-            for dependent in dependents[name]:
-                waiting[dependent].remove(name)
-                free += [dependent] * (not waiting[dependent])
-        return [self.stories[name] for name, needed in waiting.items() if needed]
+        order = TopologicalSorter({name: story.depends_on for name, story in self.stories.items()})
+        with contextlib.suppress(CycleError):  # It still gives all that no cycle holds up.
+            order.prepare()
+        waiting = dict(self.stories)
+        while ready := order.get_ready():
+            order.done(*ready)
+            for name in ready:
+                waiting.pop(name, None)
+        return list(waiting.values())
 
 
 def plan_of(snapshot: Listing, config: Config) -> Plan | None:
-    return Plan(snapshot, config) if config.document.get("docs", {}).get("plan") else None
+    team = Team(snapshot.project, config)
+    return Plan(snapshot, team) if team.plan_path else None
+
+
+def required_plan(snapshot: Listing, config: Config) -> Plan:
+    plan = plan_of(snapshot, config)
+    if not plan:
+        raise UserError('The config names no plan. Add: "docs": {"plan": "docs/plan.md", "specs": "docs/specs"}')
+    if not plan.files:
+        raise UserError(f"There is no plan at {plan.team.plan_path}. Write it, or mend docs.plan in the config.")
+    return plan

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from code_kit.errors import UserError
 from code_kit.index import git
-from code_kit.index.project import Project
 from code_kit.notes import Note
-from code_kit.rules.config.model import Config
 from code_kit.rules.team.ownership import Team
 from code_kit.rules.team.planning.markdown import DONE, IN_PROGRESS, REVIEW, TODO, Requirement, Story
 from code_kit.rules.team.planning.plan import Plan
@@ -17,7 +15,7 @@ STATES = (DONE, REVIEW, IN_PROGRESS, READY, BLOCKED)
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/origin/"
 
 
-class Branch(NamedTuple):
+class StoryBranch(NamedTuple):
     ahead: int
     """How many of its commits the base lacks."""
     worktree: str | None
@@ -25,12 +23,12 @@ class Branch(NamedTuple):
 
 class StoryProgress(NamedTuple):
     story: Story
-    branch: Branch | None
+    branch: StoryBranch | None
     state: str
     waiting_on: list[str]
 
     @property
-    def drift(self) -> Note | None:
+    def stale_status(self) -> Note | None:
         """Set where git knows better than the plan."""
         if self.state in (READY, BLOCKED, self.story.status):
             return None
@@ -43,8 +41,8 @@ class RequirementProgress(NamedTuple):
     stories: list[str]
 
 
-def story_progress(project: Project, config: Config, plan: Plan, base: str | None) -> list[StoryProgress]:
-    branches = _branches(project, config, {story.branch for story in plan.stories.values()}, base)
+def story_progress(plan: Plan, base: str | None) -> list[StoryProgress]:
+    branches = _branches(plan.team, {story.branch for story in plan.stories.values()}, base)
     statuses = {name: _status(story, branches.get(story.branch)) for name, story in plan.stories.items()}
     progress = []
     for name, story in plan.stories.items():
@@ -76,7 +74,7 @@ def _joint_state(states: set[str]) -> str:
     return DONE if states == {DONE} else TODO if states <= {READY, BLOCKED} else IN_PROGRESS
 
 
-def _status(story: Story, branch: Branch | None) -> str:
+def _status(story: Story, branch: StoryBranch | None) -> str:
     """The plan's `done` holds, because a squashed branch stays ahead of its base for ever."""
     if not branch or story.status == DONE:
         return story.status
@@ -85,7 +83,8 @@ def _status(story: Story, branch: Branch | None) -> str:
     return DONE if story.status == REVIEW else IN_PROGRESS
 
 
-def _branches(project: Project, config: Config, names: set[str], base: str | None) -> dict[str, Branch]:
+def _branches(team: Team, names: set[str], base: str | None) -> dict[str, StoryBranch]:
+    project = team.project
     base_commit = git.find_commit(project.top, base) if base and project.git_dir else None
     if base is not None and not base_commit:
         raise UserError(f"There is no commit called {base!r}. Check its spelling, or run git fetch.")
@@ -94,12 +93,11 @@ def _branches(project: Project, config: Config, names: set[str], base: str | Non
     listed = git.run(project.top, "for-each-ref", "--format=%(refname) %(worktreepath)%00", _LOCAL, _REMOTE)
     worktrees = dict(entry.lstrip("\n").split(" ", 1) for entry in git.fields(listed))
     # Merged work may be on the local branch or on the remote one, whichever is further along.
-    trunks = Team(project, config).protected_branches
-    refs = [prefix + name for name in [*trunks, "HEAD"] for prefix in (_LOCAL, _REMOTE)]
+    refs = [prefix + name for name in [*team.protected_branches, "HEAD"] for prefix in (_LOCAL, _REMOTE)]
     bases = [base_commit] if base_commit else [ref for ref in refs if ref in worktrees] or ["HEAD"]
     branches = {}
     for name in names:
         if own := [prefix + name for prefix in (_LOCAL, _REMOTE) if prefix + name in worktrees]:
             ahead = git.run(project.top, "rev-list", "--count", "--ignore-missing", *own, "--not", *bases, "--")
-            branches[name] = Branch(int(ahead), worktrees[own[0]] or None)
+            branches[name] = StoryBranch(int(ahead), worktrees[own[0]] or None)
     return branches

@@ -9,7 +9,7 @@ from code_kit.index.snapshots.listing import Listing
 from code_kit.paths import join, parent
 from code_kit.rules.config.model import Config
 from code_kit.rules.drafting.storage import DRAFT_PATH
-from code_kit.rules.team.ownership import LEAD
+from code_kit.rules.team.ownership import LEAD, Team
 from code_kit.rules.team.planning.markdown import DONE, IN_PROGRESS, REVIEW, Story, read_sections
 from code_kit.rules.team.planning.plan import Plan, plan_of
 from code_kit.rules.team.planning.progress import READY, StoryProgress, story_progress
@@ -29,31 +29,33 @@ class Step(NamedTuple):
     """The stories that it is about."""
 
 
-class Outlook(NamedTuple):
+class NextSteps(NamedTuple):
     steps: list[Step]
     """The first is the one to take now."""
     attention: list[str]
 
 
-def outlook(snapshot: Listing, config: Config | None, base: str | None, *, has_hooks: bool) -> Outlook:
+def next_steps(snapshot: Listing, config: Config | None, base: str | None, *, has_hooks: bool) -> NextSteps:
     project = snapshot.project
     attention = [] if project.git_dir else ["This folder is not a git repository. Branches and verify need: git init"]
     has_draft = os.path.exists(project.absolute(DRAFT_PATH))
     if not config:
-        return Outlook([_before_rules(snapshot, has_draft)], attention)
-    attention += [f"{DRAFT_PATH} is not in force. Compare it with: code-kit diff --config {DRAFT_PATH}"] * has_draft
+        return NextSteps([_before_rules(snapshot, has_draft)], attention)
+    if has_draft:
+        attention.append(f"{DRAFT_PATH} is not in force. Compare it with: code-kit diff --config {DRAFT_PATH}")
     install = Step("install", "No coding agent's settings here call code-kit.", "Add the hooks: code-kit install")
     if not (plan := plan_of(snapshot, config)):
-        return Outlook([install] * (not has_hooks) + [_without_plan(config)], attention)
-    attention += [f"{install.why} {install.advice}"] * (not has_hooks)
-    progress = story_progress(project, config, plan, base)
+        return NextSteps([_without_plan(config)] if has_hooks else [install, _without_plan(config)], attention)
+    if not has_hooks:
+        attention.append(f"{install.why} {install.advice}")
+    progress = story_progress(plan, base)
     if problems := plan.problems + plan.uncovered():
         more = f" See {len(problems) - 1:,} more with: code-kit status" if problems[1:] else ""
         attention.append(problems[0].located() + more)
-    if drifted := [item.story.id for item in progress if item.drift]:
-        attention.append(f"Bring the plan's **Status:** lines up to date for {listed(drifted)}.")
-    unfinished = _unfinished_brief(snapshot, join(parent(join("", plan.docs.get("specs", "docs/specs"))), "brief.md"))
-    return Outlook([*unfinished, *_building(config, progress)] or [_at_rest(plan, progress)], attention)
+    if stale := [item.story.id for item in progress if item.stale_status]:
+        attention.append(f"Bring the plan's **Status:** lines up to date for {listed(stale)}.")
+    unfinished = _unfinished_brief(snapshot, join(parent(join("", plan.team.specs_path or "docs/specs")), "brief.md"))
+    return NextSteps([*unfinished, *_building(plan.team, progress)] or [_when_idle(plan, progress)], attention)
 
 
 def _before_rules(snapshot: Listing, has_draft: bool) -> Step:
@@ -78,13 +80,13 @@ def _unfinished_brief(snapshot: Listing, path: str) -> Iterator[Step]:
         yield Step(_SPECIFY, f'{path} has the status "{found[1]}".', "Finish the specs, and set that status to ready.")
 
 
-def _building(config: Config, progress: list[StoryProgress]) -> Iterator[Step]:
+def _building(team: Team, progress: list[StoryProgress]) -> Iterator[Step]:
     def stories(state: str) -> list[Story]:
         return [item.story for item in progress if item.state == state]
 
     def handover(story: Story) -> str:
-        agent = config.document.get("lanes", {}).get(story.lane, {}).get("agent")
-        return f"{story.id} on the branch {story.branch}" + (f" with the agent {agent}" if agent else "")
+        lane = team.lanes.get(story.lane)
+        return f"{story.id} on the branch {story.branch}" + (f" with the agent {lane.agent}" if lane else "")
 
     if finished := stories(REVIEW):
         advice = f"Review {listed(story.branch for story in finished)}: run code-kit verify there, compare the code "
@@ -100,12 +102,12 @@ def _building(config: Config, progress: list[StoryProgress]) -> Iterator[Step]:
         yield _step("wait", "Being built", advice, running)
 
 
-def _at_rest(plan: Plan, progress: list[StoryProgress]) -> Step:
+def _when_idle(plan: Plan, progress: list[StoryProgress]) -> Step:
     if not progress:
-        return Step(_SPECIFY, f"{plan.docs['plan']} has no stories.", f"Write {_FORMAT}.")
+        return Step(_SPECIFY, f"{plan.team.plan_path} has no stories.", f"Write {_FORMAT}.")
     if stuck := [item.story for item in progress if item.state != DONE]:
         return _step(_SPECIFY, "Held up by problems in the plan", "Mend what this lists: code-kit status", stuck)
-    return Step(DONE, "Every story is done.", f"Add the next stories to {plan.docs['plan']}.")
+    return Step(DONE, "Every story is done.", f"Add the next stories to {plan.team.plan_path}.")
 
 
 def _step(name: str, why: str, advice: str, stories: list[Story]) -> Step:

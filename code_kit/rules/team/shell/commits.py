@@ -1,14 +1,16 @@
 """Before a commit: who may commit its files, the scan for secrets, and the entries for the approval log."""
 
-from code_kit.analyzer.shell.arguments import GitCall
+from collections.abc import Callable
+
 from code_kit.analyzer.shell.commands import Command
+from code_kit.analyzer.shell.git import GitCall
 from code_kit.index import git
 from code_kit.rules.team import log
 from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.approvals import Approvals
 from code_kit.rules.team.ownership import LOG_PATH, Team, is_local
 from code_kit.rules.team.running import MISSING, Runner
-from code_kit.rules.team.shell.staging import rehearsed
+from code_kit.rules.team.shell.staging import trial_index
 from code_kit.rules.team.writes import ownership_problem, secret_problem
 
 _SCAN = "gitleaks protect --staged --redact --no-banner --verbose"
@@ -16,19 +18,19 @@ _SCAN_SECONDS = 20
 
 
 def prepare_commit(
-    team: Team, actor: Actor, commands: list[Command], runner: Runner, *, branch: str, session: str
+    team: Team, actor: Actor, commands: list[Command], allow: Callable[[float], None], branch: str, session: str
 ) -> str | None:
     """Gives the reason to refuse the commit that `commands` end in, or else logs and stages what it must record."""
     project = team.project
     if actor.is_read_only:
         return f"Nothing may be committed by {actor.label}, which is read-only: {actor.why_read_only}."
     approvals = Approvals(team, actor)
-    with rehearsed(project, commands) as rehearsal:
-        files = rehearsal.files()
+    with trial_index(project, commands) as trial:
+        files = trial.files()
         for path, is_deleted in files.items():
             if problem := _file_problem(team, actor, approvals, path, is_deleted=is_deleted):
                 return f"{problem}\nTo commit without it, leave it out of `git add`, or run: git restore --staged FILE"
-        scan = runner.run(_SCAN, project.root, _SCAN_SECONDS, rehearsal.env)
+        scan = Runner(allow).run(_SCAN, project.root, _SCAN_SECONDS, trial.env)
     if scan.code not in (0, MISSING):
         return f"The scan for secrets did not pass: {scan.summary}"
     records = [
@@ -51,7 +53,7 @@ def prepare_commit(
 
 def _file_problem(team: Team, actor: Actor, approvals: Approvals, path: str, *, is_deleted: bool) -> str | None:
     if path == LOG_PATH:
-        return log.rewrite_problem(log.uncommitted_growth(team.project))
+        return log.uncommitted_diff(team.project).rewrite_problem()
     if is_local(path):
         return None if is_deleted else f"{path} belongs to this checkout alone. Have it added to .gitignore."
     if not is_deleted and (problem := secret_problem(path)):

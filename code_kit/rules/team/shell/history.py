@@ -2,8 +2,9 @@
 
 import os
 
-from code_kit.analyzer.shell.arguments import GitCall
+from code_kit.analyzer.shell.git import GitCall
 from code_kit.globs import Globs
+from code_kit.index import git
 from code_kit.index.git.checkout import DETACHED, current_branch
 from code_kit.index.project import Project, locate
 from code_kit.rules.team.ownership import Team
@@ -52,17 +53,13 @@ class History:
 
     def _push_problem(self, call: GitCall, branch: str) -> str | None:
         refspecs = call.operands[1:]
-        is_forced = call.has("-f", "--force", "--mirror") or any(
-            name.startswith("--force-w") for name, _ in call.options
-        )
-        if is_forced or any(refspec.startswith("+") for refspec in refspecs):
+        has_lease = any(name.startswith("--force-w") for name, _ in call.options)
+        if call.has("-f", "--force", "--mirror") or has_lease or any(refspec.startswith("+") for refspec in refspecs):
             return "A force-push can destroy other people's commits. Add a new commit instead, or ask the person."
-        is_all = call.has("--all", "--branches") or any(
-            refspec.rpartition(":")[2] in ("", "*", "refs/*", "refs/heads/*") for refspec in refspecs
-        )
-        if is_all and self._team.protected_branches:
+        has_wildcard = any(refspec.rpartition(":")[2] in ("", "*", "refs/*", "refs/heads/*") for refspec in refspecs)
+        if (has_wildcard or call.has("--all", "--branches")) and self._team.protected_branches:
             return "This would push the protected branches too. Name the one branch to push."
-        for refspec in refspecs or ["HEAD"] * (not call.has("--tags")):
+        for refspec in refspecs if refspecs or call.has("--tags") else ["HEAD"]:
             target = refspec.rpartition(":")[2].removeprefix("refs/").removeprefix("heads/")
             target = branch if target in ("HEAD", "@") or target.startswith(("$(git ", "`git ")) else target
             if self._is_protected(target):
@@ -74,7 +71,7 @@ def _skips_hooks(call: GitCall) -> bool:
     return (
         call.has("--no-verify", "--no-verif", "--no-veri")  # git takes any prefix that is unambiguous.
         or (call.action == "commit" and call.has("-n"))
-        or any(setting.lower().startswith("core.hookspath=") for setting in call.settings)
+        or any(setting.lower().startswith("core.hookspath=") for setting in call.config_overrides)
         or (call.action in (*_COMMITTING, "push") and not _HOOKS_OFF.isdisjoint(call.prefix))
     )
 
@@ -82,9 +79,8 @@ def _skips_hooks(call: GitCall) -> bool:
 def _commits(call: GitCall, branch: str) -> bool:
     upstreams = {f"origin/{branch}", f"upstream/{branch}", "@{u}", "@{upstream}"}
     is_catching_up = call.has("--ff-only") and upstreams.issuperset(call.operands)
-    return (
-        call.action in _COMMITTING and not is_catching_up and not call.has("--abort", "--quit", "--dry-run", "--help")
-    )
+    is_harmless = is_catching_up or call.has("--abort", "--quit", "--dry-run", "--help")
+    return call.action in _COMMITTING and not is_harmless
 
 
 def _switched_to(call: GitCall, project: Project) -> str | None:
@@ -119,6 +115,4 @@ def _moved_by(call: GitCall) -> list[str]:
 
 def _resolved(project: Project, ref: str) -> str | None:
     """The branch that a ref stands for, or None if it has no commit."""
-    from code_kit.index import git
-
     return git.attempt(project.top, "rev-parse", "--verify", "--quiet", "--abbrev-ref", ref)

@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import Callable
 
-from code_kit.analyzer.shell.arguments import Arguments, GitCall
+from code_kit.analyzer.shell.arguments import Arguments
 from code_kit.analyzer.shell.commands import SHELLS, Command
+from code_kit.analyzer.shell.git import GitCall
 
 _SEARCHERS = ("grep", "egrep", "fgrep", "rg", "ag")
 _SEARCH_VALUED = ("-e", "--regexp", "-f", "-A", "-B", "-C", "-m", "-g", "--glob", "-t", "--type")
@@ -26,16 +27,15 @@ class Script:
             self._prose += prose
             words = [word for word in command.words[1:] if word not in prose and word.partition("=")[2] not in prose]
             self._lines += [" ".join([command.program, *words]), *(path for path, _ in command.outputs)]
-            self._lines += [" ".join([*command.prefix, command.program, *words])] * bool(command.prefix)
+            if command.prefix:
+                self._lines.append(" ".join([*command.prefix, command.program, *words]))
             if command.stdin and command.stdin not in prose and command.program not in SHELLS:
                 self._lines.append(command.stdin)
             if command.program == "git":
                 call = GitCall(command)
                 self._lines.append(" ".join(["git", call.action, *(word for word in call.words if word in words)]))
         # A trailer such as Signed-off-by makes a claim in someone's name, so it is more than prose.
-        self._lines += (
-            line for text in self._prose for line in text.splitlines() if re.search(r"(?i)\w-by *[:=]", line)
-        )
+        self._lines += (line for line in "\n".join(self._prose).splitlines() if re.search(r"(?i)\w-by *[:=]", line))
 
     def does(self, matches: Callable[[str], object]) -> bool:
         """Whether one of the commands matches, or the script as a whole does for another reason than its prose."""

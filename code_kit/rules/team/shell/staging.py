@@ -6,8 +6,8 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 
-from code_kit.analyzer.shell.arguments import GitCall
 from code_kit.analyzer.shell.commands import Command
+from code_kit.analyzer.shell.git import GitCall
 from code_kit.index import git
 from code_kit.index.git.checkout import arriving, is_ignored
 from code_kit.index.project import Project, as_text, locate
@@ -16,14 +16,14 @@ from code_kit.rules.team.shell.files import written_by
 _INTERACTIVE = ("-p", "--patch", "-i", "--interactive", "-e", "--edit")
 
 
-class Rehearsal:
+class TrialIndex:
     def __init__(self, project: Project, env: dict[str, str]) -> None:
         self._project = project
         self.env = env
         """With this, git sees the copy."""
-        self._foreseen: set[str] = set()
+        self._unwritten: set[str] = set()
 
-    def play(self, commands: list[Command]) -> None:
+    def apply(self, commands: list[Command]) -> None:
         written: list[str] = []
         for command in commands:
             # Of the files that the script deletes, only those that are there can be in the commit.
@@ -37,12 +37,9 @@ class Rehearsal:
     def files(self) -> dict[str, bool]:
         """Each file of the commit, and whether it is deleted."""
         project = self._project
-        fields = git.fields(
-            self._git(project.root, "diff", "--cached", "--name-status", "--no-renames", "--relative", "-z")
-        )
-        files = dict.fromkeys(self._foreseen, False) | {
-            path: code == "D" for code, path in zip(fields[::2], fields[1::2], strict=True)
-        }
+        listed = self._git(project.root, "diff", "--cached", "--name-status", "--no-renames", "--relative", "-z")
+        fields, files = git.fields(listed), dict.fromkeys(self._unwritten, False)
+        files |= {path: code == "D" for code, path in zip(fields[::2], fields[1::2], strict=True)}
         merged = set(arriving(project))
         return {path: files[path] for path in sorted(files) if path not in merged}
 
@@ -54,21 +51,19 @@ class Rehearsal:
             # One path that matches nothing yet would make git add none.
             for group in [[path] for path in paths] if written and paths else [paths]:
                 self._git(call.cwd, "add", *flags, "--", *group)
-            self._foresee(written, call, paths or [":/"])
+            self._add_unwritten(written, call, paths or [":/"])
         elif call.action == "commit" and (paths or call.has("-a", "--all")):
             self._git(call.cwd, "add", "--update", "--", *paths)
-            self._foresee([path for path in written if os.path.exists(path)], call, paths or [":/"])
+            self._add_unwritten([path for path in written if os.path.exists(path)], call, paths or [":/"])
         elif call.action == "rm" and not has_variables:
             self._git(call.cwd, "rm", "-r", "-f", "--cached", "--", *paths)
         elif call.action == "mv" and len(paths) > 1:
             *sources, target = paths
             is_into = os.path.isdir(os.path.join(call.cwd, target))
             for file in git.fields(self._git(call.cwd, "ls-files", "-z", "--", *sources)):
-                source = next(
-                    (os.path.normpath(name) for name in sources if file.startswith(os.path.normpath(name))), file
-                )
+                source = next(filter(file.startswith, map(os.path.normpath, sources)), file)
                 moved = os.path.join(target, os.path.basename(source)) if is_into else target
-                self._foreseen.add(self._project.relative(moved + file[len(source) :], call.cwd))
+                self._unwritten.add(self._project.relative(moved + file[len(source) :], call.cwd))
             self._git(call.cwd, "rm", "-r", "-f", "--cached", "--", *sources)
         elif (call.action == "restore" and call.has("--staged", "-S")) or call.action == "reset":
             # Only HEAD's own files are put back: a reset to another commit would move the branch.
@@ -76,16 +71,15 @@ class Rehearsal:
             if unstaged or paths in ([], ["HEAD"]):
                 self._git(call.cwd, "restore", "--staged", "--", *unstaged or [":/"])
 
-    def _foresee(self, written: list[str], call: GitCall, paths: list[str]) -> None:
+    def _add_unwritten(self, written: list[str], call: GitCall, paths: list[str]) -> None:
         """Takes in what the script has yet to write."""
-        folders = [
-            self._project.top if path == ":/" else os.path.normpath(os.path.join(call.cwd, path)) for path in paths
-        ]
+        top = self._project.top
+        folders = [top if path == ":/" else os.path.normpath(os.path.join(call.cwd, path)) for path in paths]
         for file in written:
             path = self._project.relative(file)
             is_added = f"{file}/".startswith(tuple(f"{folder}/" for folder in folders)) and not os.path.isdir(file)
             if is_added and not path.startswith("../") and "$" not in path and not is_ignored(self._project, path):
-                self._foreseen.add(path)
+                self._unwritten.add(path)
 
     def _git(self, folder: str, *arguments: str) -> str:
         process = git.start(folder, *arguments, env=self.env | {"GIT_LITERAL_PATHSPECS": "0"})
@@ -93,7 +87,7 @@ class Rehearsal:
 
 
 @contextlib.contextmanager
-def rehearsed(project: Project, commands: list[Command]) -> Iterator[Rehearsal]:
+def trial_index(project: Project, commands: list[Command]) -> Iterator[TrialIndex]:
     """Changes nothing in the repository: new objects go to a temporary folder too."""
     assert project.git_dir and project.common_dir
     with tempfile.TemporaryDirectory(prefix="code-kit-") as folder:
@@ -102,6 +96,6 @@ def rehearsed(project: Project, commands: list[Command]) -> Iterator[Rehearsal]:
             shutil.copy2(os.path.join(project.git_dir, "index"), index)
         objects = os.path.join(project.common_dir, "objects")
         env = {"GIT_INDEX_FILE": index, "GIT_OBJECT_DIRECTORY": folder, "GIT_ALTERNATE_OBJECT_DIRECTORIES": objects}
-        rehearsal = Rehearsal(project, env)
-        rehearsal.play(commands)
-        yield rehearsal
+        trial = TrialIndex(project, env)
+        trial.apply(commands)
+        yield trial

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterator
 
-from code_kit.analyzer.shell.arguments import GitCall
 from code_kit.analyzer.shell.commands import Command
+from code_kit.analyzer.shell.git import GitCall
 from code_kit.index.project import locate
 from code_kit.patterns import searcher
 from code_kit.rules.team.actors import Actor
+from code_kit.rules.team.approvals import Approvals
 from code_kit.rules.team.ownership import APPROVALS_PATH, LOG_PATH, Team
 from code_kit.rules.team.shell.dependencies import added_packages, approval_name
 from code_kit.rules.team.shell.downloads import runs_download
@@ -19,7 +20,7 @@ from code_kit.rules.team.writes import reserved_problem, write_problem
 _LOG_NAME = os.path.basename(LOG_PATH)
 
 
-class Guard:
+class ScriptJudge:
     def __init__(self, team: Team, actor: Actor, text: str, commands: list[Command]) -> None:
         self._team = team
         self._actor = actor
@@ -32,7 +33,7 @@ class Guard:
         return next(filter(None, self._problems()), None)
 
     def _problems(self) -> Iterator[str | None]:
-        script, shell = self._script, self._team.document["shell"]
+        script = self._script
         if script.does(_names_approvals) or any(map(_leads_to_approvals, script.commands)):
             yield (
                 "Only a person gives approvals, and only code-kit writes their log, so no command may name either. "
@@ -47,13 +48,13 @@ class Guard:
                 yield "A download may not be run unread. Save it to a file, and ask the person to look at it."
             yield from map(self._protected_problem, written_by(command))
         yield self._dependency_problem()
-        for rule in shell["block"]:
-            if script.does(searcher(rule["pattern"])):
-                yield f"This project blocks commands that match {rule['pattern']}\n{rule.get('why', '')}".strip()
-        for rule in shell["restricted"]:
-            if not self._actor.is_among(rule["lanes"]) and script.does(searcher(rule["pattern"])):
-                allowed = ", ".join(["the lead", *rule["lanes"]])
-                yield f"This command is only for {allowed}, not for {self._actor.label}.\n{rule.get('why', '')}".strip()
+        for rule in self._team.blocked_commands:
+            if script.does(searcher(rule.pattern)):
+                yield f"This project blocks commands that match {rule.pattern}\n{rule.why}".strip()
+        for rule in self._team.restricted_commands:
+            if not self._actor.is_among(rule.lanes) and script.does(searcher(rule.pattern)):
+                allowed = ", ".join(["the lead", *rule.lanes])
+                yield f"This command is only for {allowed}, not for {self._actor.label}.\n{rule.why}".strip()
 
     def _git_problem(self, call: GitCall, position: int) -> str | None:
         if call.action == "commit" and not call.has("--dry-run") and (project := self._history.checkout_of(call)):
@@ -75,8 +76,6 @@ class Guard:
             return None
         if self._actor.is_read_only:
             return f"No dependency may be added by {self._actor.label}, which is read-only."
-        from code_kit.rules.team.approvals import Approvals
-
         approvals = Approvals(self._team, self._actor)
         if missing := [package for package in packages if not approvals.in_force(approval_name(package))]:
             how_to = approvals.how_to_get(list(map(approval_name, missing)))

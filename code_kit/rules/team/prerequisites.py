@@ -2,44 +2,33 @@
 
 import json
 import os
-from itertools import groupby
+import re
 
 from code_kit.files import read_existing
 from code_kit.index.git.checkout import current_branch
-from code_kit.rules.rule import Document, globs_of
+from code_kit.rules.team.config import DesignGate
 from code_kit.rules.team.ownership import STATE_PATH, Team
 
 
-def spec_check_path(branch: str) -> str:
-    runs = groupby(branch, lambda char: char.isascii() and (char.isalnum() or char in "_.-"))
-    return f"{STATE_PATH}/spec-check/{''.join(''.join(run) if is_kept else '_' for is_kept, run in runs)}.md"
-
-
 def spec_check_problem(team: Team) -> str | None:
-    specs = team.document["docs"].get("specs")
-    if not specs or not team.project.git_dir:
+    if not team.specs_path or not team.project.git_dir:
         return None
-    path = spec_check_path(current_branch(team.project))
+    name = re.sub(r"[^A-Za-z0-9_.-]+", "_", current_branch(team.project))
+    path = f"{STATE_PATH}/spec-check/{name}.md"
     report = read_existing(team.project.absolute(path))
     if report and b"|requirement|" in b"".join(report.lower().split()):
         return None
     flaw = "is missing" if report is None else "has no table of requirements"
     return (
         f"A lane writes no code before its spec-check, and {path} {flaw}.\n"
-        f"Compare the task with the specs in {specs}. Save the result to that file, as a Markdown table with a "
-        "`Requirement` column and a row for each requirement."
+        f"Compare the task with the specs in {team.specs_path}. Save the result to that file, as a Markdown table "
+        "with a `Requirement` column and a row for each requirement."
     )
 
 
-def is_screen(team: Team, path: str) -> bool:
-    screens = team.document.get("designGate", {}).get("screens", ())
-    return any(globs_of(entry, "glob")(path) and not _is_excepted(entry, path) for entry in screens)
-
-
-def design_problem(team: Team, path: str, register: bytes | None) -> str | None:
+def design_problem(gate: DesignGate, path: str, register: bytes | None) -> str | None:
     """`register` is the content of the design register."""
-    gate = team.document["designGate"]
-    name = gate["register"]
+    name = gate.register
     if register is None:
         flaw = f"the design register {name} is missing"
     else:
@@ -49,18 +38,7 @@ def design_problem(team: Team, path: str, register: bytes | None) -> str | None:
         flaw = f"the design register is malformed: {name}:{mistake}" if mistake else f"{name} does not list it"
     entry = json.dumps({"file": path}, ensure_ascii=False)
     way_out = f'When a person has approved its design, the lead adds {entry} to "screens" in {name}.'
-    return "\n".join(filter(None, [f"{path} is a screen, and {flaw}.", gate.get("howTo"), way_out]))
-
-
-def _is_excepted(entry: Document, path: str) -> bool:
-    if "not" not in entry:
-        return False
-    from code_kit.patterns import is_glob, searcher
-
-    exception = entry["not"]
-    if isinstance(exception, str) and not is_glob(exception):
-        return bool(searcher(exception)(path))
-    return globs_of(entry, "not")(path)
+    return "\n".join(filter(None, [f"{path} is a screen, and {flaw}.", gate.how_to, way_out]))
 
 
 def _read_register(text: str) -> tuple[list[str], str | None]:

@@ -1,0 +1,8 @@
+"""The names of the files that say what is installed."""
+
+_NODE = "package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb"
+_PYTHON = "pyproject.toml uv.lock poetry.lock Pipfile Pipfile.lock"
+DEPENDENCY_FILES = frozenset(f"{_NODE} {_PYTHON} Cargo.toml Cargo.lock go.mod go.sum Gemfile Gemfile.lock".split())
+"""What a package manager rewrites when it adds a package."""
+INSTALL_FILES = frozenset(f"{_NODE} pnpm-workspace.yaml deno.lock lerna.json rush.json".split())
+"""Each decides which JS packages are installed for its folder and all below."""
