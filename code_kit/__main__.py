@@ -25,7 +25,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     try:
         if arguments[:1] == ["hook"] and "--help" not in arguments:
-            from code_kit.cli.hooks.entry import run_hook
+            from code_kit.cli.hook_entry import run_hook
 
             _leave(run_hook(arguments[1:]))
         if (

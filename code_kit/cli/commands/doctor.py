@@ -1,9 +1,9 @@
 import click
 
+from code_kit.cli.doctor.diagnosis import OK, PROBLEM, WARNING, diagnose
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.terminal import show, styled
-from code_kit.cli.wiring.diagnosis import OK, PROBLEM, WARNING, diagnose
 from code_kit.wording import counted
 
 _COLOURS = {OK: "green", WARNING: "yellow", PROBLEM: "red"}

@@ -1,11 +1,11 @@
 import click
 
-from code_kit.cli.hooks.entry import run_hook
-from code_kit.cli.hooks.hosts import HOSTS
+from code_kit.cli.hook_entry import run_hook
+from code_kit.cli.hosts import NAMES
 
 
 @click.command("hook")
-@click.option("--host", type=click.Choice(list(HOSTS)), help="The coding agent, where its payload does not tell.")
+@click.option("--host", type=click.Choice(NAMES), help="The coding agent, where its payload does not tell.")
 def command(host: str | None) -> int:
     """Answer a coding agent's hook. The payload is read from stdin.
 

@@ -88,7 +88,7 @@ def _next_steps(invocation: Invocation) -> list[str]:
 
 
 def _accept(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> None:
-    from code_kit.cli.wiring.installation import has_hooks
+    from code_kit.cli.install.installation import has_hooks
     from code_kit.rules.drafting.accepting import accept, back_up_replaced, preview, read_draft
 
     draft = read_draft(invocation.project, invocation.config_path)

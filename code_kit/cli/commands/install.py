@@ -1,18 +1,12 @@
-import shutil
-
 import click
 
-from code_kit.cli.hooks.hosts import HOSTS
+from code_kit.cli.hosts import NAMES
+from code_kit.cli.install.files import FileChange
+from code_kit.cli.install.installation import plan_install, plan_removal
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.terminal import show, styled
-from code_kit.cli.wiring.files import FileChange
-from code_kit.cli.wiring.hosts import FORMATS
-from code_kit.cli.wiring.installation import cautions, detect_hosts, settings_files
-from code_kit.cli.wiring.timeouts import timeouts_for
 from code_kit.errors import UserError
-from code_kit.index.project import CONFIG_PATH, Project
-from code_kit.rules.config.model import NO_RULES
 
 _DONE = {"create": "Created", "update": "Updated", "delete": "Deleted"}
 _COLOURS = {"+": "green", "-": "red"}
@@ -22,7 +16,7 @@ _COLOURS = {"+": "green", "-": "red"}
 @click.option(
     "--host",
     "names",
-    type=click.Choice([*HOSTS, "all", "none"]),
+    type=click.Choice([*NAMES, "all", "none"]),
     multiple=True,
     help="A coding agent to set up; may be repeated. [default: those in use]",
 )
@@ -47,22 +41,10 @@ def command(
         raise UserError("--source says where the workflow gets code-kit, so it goes with --workflow and not --remove.")
     if set(names) == {"none"} and not workflow:
         raise UserError("--host none leaves nothing to do. Add --workflow, or name a host.")
-    project, notes = invocation.project, []
-    hosts = [host for name, host in FORMATS.items() if name in names or "all" in names or (remove and not names)]
-    if not names and not remove:
-        hosts, how = detect_hosts(project)
-        notes.append(how)
-    files = settings_files(project, hosts)
-    changes = [file.without_hooks() if remove else file.with_hooks(timeouts_for(invocation.config)) for file in files]
-    notes += (caution for file in files for caution in cautions(file))
-    if workflow:
-        changes.append(_workflow(project, source, remove, notes))
-    if hosts and not remove:
-        notes += (host.advice for host in hosts if host.advice)
-        notes += [f"The hooks do nothing until {CONFIG_PATH} exists. Draft it with: code-kit init"] * (
-            invocation.config is NO_RULES
-        )
-        notes += ["The hooks run `code-kit`, which is not on the PATH here."] * (not shutil.which("code-kit"))
+    if remove:
+        hosts, changes, notes = plan_removal(invocation.project, names, workflow)
+    else:
+        hosts, changes, notes = plan_install(invocation.project, invocation.config, names, workflow, source)
     for change in () if dry_run else changes:
         change.make()
     if invocation.as_json:
@@ -70,16 +52,6 @@ def command(
         show_json({"hosts": [host.name for host in hosts], "files": items, "notes": notes, "dryRun": dry_run})
     else:
         _show(changes, notes, dry_run, remove)
-
-
-def _workflow(project: Project, source: str | None, remove: bool, notes: list[str]) -> FileChange:
-    from code_kit.cli.wiring.workflow import with_workflow, without_workflow
-
-    if remove:
-        return without_workflow(project)
-    change, note = with_workflow(project, source)
-    notes.append(note)
-    return change
 
 
 def _show(changes: list[FileChange], notes: list[str], dry_run: bool, remove: bool) -> None:

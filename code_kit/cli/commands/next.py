@@ -1,9 +1,9 @@
 import click
 
+from code_kit.cli.install.installation import has_hooks
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.terminal import show, styled
-from code_kit.cli.wiring.installation import has_hooks
 from code_kit.rules.config.loading import ConfigError
 from code_kit.rules.config.model import NO_RULES
 from code_kit.rules.team.planning.steps import Step, next_steps

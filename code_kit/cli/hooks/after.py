@@ -3,9 +3,9 @@
 import os
 from typing import NamedTuple
 
-from code_kit.cli.hooks.events import AFTER, Answer, Event, combined
-from code_kit.cli.hooks.memory import MAX_REPORTS, Memory
+from code_kit.cli.hooks.events import AFTER, Answer, Event, combined, joined
 from code_kit.cli.hooks.messages import violations_message
+from code_kit.cli.hooks.session_state import MAX_REPORTS, SessionState
 from code_kit.cli.reporters.rules import rule_lines
 from code_kit.cli.reporters.terminal import printable
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project, locate
@@ -28,10 +28,8 @@ class _Inspection(NamedTuple):
         violations = [found for found in self.violations if _key(found) in keys]
         return _Inspection(violations, {key: text for key, text in self.problems.items() if key in keys}, [])
 
-    def demand(self, headline: str) -> str:
-        return "\n\n".join(
-            filter(None, [violations_message(headline, self.violations, blocking=True), *self.problems.values()])
-        )
+    def message(self, headline: str) -> str:
+        return joined(violations_message(headline, self.violations, blocking=True), *self.problems.values())
 
 
 def at_start(event: Event) -> Answer:
@@ -42,10 +40,10 @@ def at_start(event: Event) -> Answer:
         return Answer(context=_mend(error), notice=_mend(error))
     if not config or not config.has_import_rules:
         return Answer()
-    memory = Memory(project, event)
+    state = SessionState(project, event)
     # A resumed or compacted session starts again under the same id, with its own work in the tree.
-    if not memory.own("start") or not event.session:
-        memory.record_start(take_start(project, config))
+    if not state.own("start") or not event.session:
+        state.record_start(take_start(project, config))
     headline = "code-kit checks each write in this project against these import rules:"
     return Answer(context="\n".join(map(printable, [headline, *(f"- {line}" for line in rule_lines(config))])))
 
@@ -53,40 +51,39 @@ def at_start(event: Event) -> Answer:
 def after_tool(event: Event, *, was_warned: bool) -> Answer:
     """Tells of each new problem once. `was_warned` if the agent heard of this tool's warnings before it ran."""
     folders = [os.path.dirname(edit.path) for edit in event.edits]
-    folders += (
-        [event.cwd, _project_of(event).root, *(command.cwd for command in event.commands)] if event.script else []
-    )
+    if event.script:
+        folders += [event.cwd, _project_of(event).root, *(command.cwd for command in event.commands)]
     answers = []
     for project in dict.fromkeys(map(locate, dict.fromkeys(folders))):
-        memory = Memory(project, event)
+        state = SessionState(project, event)
         if inspection := _inspect(project, event):
-            news = inspection.only(memory.not_yet_told(inspection.keys(with_warnings=True)))
+            news = inspection.only(state.not_yet_told(inspection.keys(with_warnings=True)))
             warned_of = {project.relative(edit.path) for edit in event.edits if was_warned}
             warnings = [found for found in news.violations if found.entry.source not in warned_of]
-            demand = news.demand("code-kit found new violations in the working tree. Fix them next:")
+            message = news.message("code-kit found new violations in the working tree. Fix them next:")
             context = violations_message("code-kit warns of these new imports:", warnings, blocking=False)
-            answers.append(Answer(demand, context=context))
+            answers.append(Answer(message, context=context))
     return combined(answers)
 
 
 def at_stop(event: Event) -> Answer:
     here = _project_of(event)
     answers = []
-    for project in dict.fromkeys([locate(event.cwd), here, *Memory(here, event).projects_written_to()]):
+    for project in dict.fromkeys([locate(event.cwd), here, *SessionState(here, event).projects_written_to()]):
         if inspection := _inspect(project, event):
-            place = "" if project == here else f" in {project.root}"
-            demand = inspection.demand(f"code-kit found violations{place} that must be fixed before finishing:")
+            where = "" if project == here else f" in {project.root}"
+            message = inspection.message(f"code-kit found violations{where} that must be fixed before finishing:")
             answers.append(Answer(notice="\n".join(inspection.notices)))
-            answers.append(demanded(Memory(project, event), inspection.keys(with_warnings=False), demand))
+            answers.append(block_stop(SessionState(project, event), inspection.keys(with_warnings=False), message))
     return combined(answers)
 
 
-def demanded(memory: Memory, problems: list[str], demand: str) -> Answer:
+def block_stop(state: SessionState, problems: list[str], message: str) -> Answer:
     """Blocks finishing, until that has been tried often enough."""
-    if memory.may_block(problems):
-        return Answer(demand)
+    if state.may_block(problems):
+        return Answer(message)
     letting_go = f"code-kit has reported this {MAX_REPORTS} times without progress, and no longer blocks finishing."
-    return Answer(notice=demand and f"{letting_go}\n{demand}")
+    return Answer(notice=message and f"{letting_go}\n{message}")
 
 
 def _project_of(event: Event) -> Project:
@@ -97,8 +94,8 @@ def _project_of(event: Event) -> Project:
 
 def _inspect(project: Project, event: Event) -> _Inspection | None:
     """None outside a configured project."""
-    memory = Memory(project, event)
-    start = memory.start()
+    state = SessionState(project, event)
+    start = state.start()
     try:
         config = load_config(project)
     except ConfigError as error:
@@ -106,14 +103,12 @@ def _inspect(project: Project, event: Event) -> _Inspection | None:
     notices = []
     if start and (not config or start.rules != signature(config)):
         notices.append(f"code-kit: {CONFIG_PATH} was {'changed' if config else 'deleted'} during this session.")
-    if not config:
-        return _Inspection([], {}, notices) if notices else None
-    if not config.has_import_rules:
-        return _Inspection([], {}, notices)
+    if not config or not config.has_import_rules:
+        return _Inspection([], {}, notices) if config or notices else None
     if not start:
         start = start_at_head(project, config)
         if event.session and event.kind == AFTER:  # Kept, or committing would hide what the agent is told of now.
-            memory.record_start(start)
+            state.record_start(start)
     drift = drift_since(start, project, config)
     notices += (f"code-kit: {note.path} was not checked: {note.message}." for note in drift.unread)
     if files := dict.fromkeys(found.entry.source for found in drift.excused):

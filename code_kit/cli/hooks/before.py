@@ -1,6 +1,6 @@
 """Before a tool runs: refuses a write that would add a violation or weaken the rules."""
 
-from code_kit.cli.hooks.changes import changes_by_project
+from code_kit.cli.hooks.edits.changes import changes_by_project
 from code_kit.cli.hooks.events import Answer, Event, combined
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project
 from code_kit.rules.checks.proposal import Change, may_add_imports
@@ -9,7 +9,7 @@ from code_kit.rules.config.model import Config
 
 
 def before_tool(event: Event) -> Answer:
-    return combined([_before_write(project, changes) for project, changes in changes_by_project(event.edits).items()])
+    return combined([_before_write(*found) for found in changes_by_project(event.edits).items()])
 
 
 def _before_write(project: Project, changes: dict[str, Change]) -> Answer:
@@ -31,9 +31,8 @@ def _before_write(project: Project, changes: dict[str, Change]) -> Answer:
             if fields := changed_fields(config, change.new):
                 answers.append(Answer(question=f"This edit changes the rules in {CONFIG_PATH}: {', '.join(fields)}."))
         elif path.endswith("/" + CONFIG_PATH) and change.new is not None:
-            answers.append(
-                Answer(question=f"{path} would replace the rules of {CONFIG_PATH} for the files in its folder.")
-            )
+            question = f"{path} would replace the rules of {CONFIG_PATH} for the files in its folder."
+            answers.append(Answer(question=question))
     return combined(answers)
 
 
@@ -46,12 +45,9 @@ def _imports(project: Project, config: Config, changes: dict[str, Change]) -> An
         return answer
     from code_kit.cli.hooks.messages import violations_message
 
-    refusal = violations_message(
-        "code-kit refused this write, because it would break the architecture:", violations, blocking=True
-    )
-    return answer._replace(
-        refusal=refusal, context=violations_message("code-kit warns of this write:", violations, blocking=False)
-    )
+    headline = "code-kit refused this write, because it would break the architecture:"
+    context = violations_message("code-kit warns of this write:", violations, blocking=False)
+    return answer._replace(refusal=violations_message(headline, violations, blocking=True), context=context)
 
 
 def _baseline(project: Project, config: Config, change: Change) -> Answer:

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from code_kit.analyzer.shell.commands import Command
 
 BEFORE, AFTER, START, STOP, OTHER = "before", "after", "start", "stop", "other"
+BUDGET_SECONDS = {BEFORE: 30, AFTER: 50, START: 50, STOP: 50}
+"""The installed hooks have longer timeouts, so that it is code-kit that gives up, and says so."""
 
 
 class Event:
@@ -20,14 +22,16 @@ class Event:
         self.cwd = native_path(cwd or os.getcwd())
         self.home = native_path(os.environ.get("CLAUDE_PROJECT_DIR", "")) or self.cwd
         """Where the session started. `cwd` follows the agent's shell."""
-        self.session = session
+        self.session = str(session)
         self.agent_id = ""
         """Set only for a subagent, by the hosts that tell."""
         self.agent_type = ""
-        self.persona = ""
+        self.main_agent_type = ""
         """The agent that a main session was started as."""
         self.was_blocked = False
         """Whether this stop follows one that a hook blocked."""
+        self.tool: object = None
+        self.arguments: object = None
         self.tool_edits: list[Edit] = []
         self.script = ""
         """The command line, if the tool is a shell."""
@@ -45,15 +49,11 @@ class Event:
         """The tool's edits, or those that its shell command spells out, with real and absolute paths."""
         edits = self.tool_edits
         if any(mark in self.script for mark in (">", "tee", "patch")):
-            from code_kit.cli.hooks.shell_edits import edits_of
+            from code_kit.cli.hooks.edits.shell import edits_of
 
             edits = list(edits_of(self.commands))
-        return [
-            edit._replace(
-                path=self.real_path(edit.path), moved_from=edit.moved_from and self.real_path(edit.moved_from)
-            )
-            for edit in edits
-        ]
+        real = self.real_path
+        return [one._replace(path=real(one.path), moved_from=one.moved_from and real(one.moved_from)) for one in edits]
 
     def real_path(self, path: str) -> str:
         return os.path.realpath(os.path.join(self.cwd, native_path(path)))
@@ -73,9 +73,13 @@ class Answer(NamedTuple):
 
 
 def combined(answers: list[Answer]) -> Answer:
-    return Answer(*("\n\n".join(dict.fromkeys(filter(None, parts))) for parts in zip(*answers, strict=True)))
+    return Answer(*(joined(*dict.fromkeys(parts)) for parts in zip(*answers, strict=True)))
 
 
 def native_path(path: str) -> str:
     """Hosts on Windows send backslashes, also to a hook that runs in a POSIX shell there."""
     return path.replace("\\", "/")
+
+
+def joined(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))

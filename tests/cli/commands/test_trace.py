@@ -1,8 +1,8 @@
 import shutil
 
+from install_support import only_on_path
 from plan_support import PLAN, SPEC, TEAM, planned, story
 from support import Repo
-from wiring_support import only_on_path
 
 ORDER = "src/domain/order.ts"
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from code_kit.cli.hooks.after import demanded
+from code_kit.cli.hooks.after import block_stop
 from code_kit.cli.hooks.events import AFTER, START, STOP, Answer, Event, combined
-from code_kit.cli.hooks.memory import Memory
+from code_kit.cli.hooks.session_state import SessionState
 from code_kit.cli.reporters.team import lane_lines
 from code_kit.rules.team.agent import Agent, AllowTime
 from code_kit.rules.team.checks import post_edit_failures
@@ -24,30 +24,30 @@ def afterwards(event: Event, agent: Agent, edited: Iterable[tuple[Team, str, boo
     if event.kind == AFTER:
         after_edits = _after_edits(event, agent, edited, runner)
         return combined([after_edits, *(_after_command(*each) for each in works if event.script)])
-    return combined([_at_stop(work, memory, runner) for work, memory in works if not work.actor.is_read_only])
+    return combined([_at_stop(work, state, runner) for work, state in works if not work.actor.is_read_only])
 
 
-def _work_in(event: Event, agent: Agent, checkout: Team) -> tuple[Work, Memory]:
-    memory = Memory(checkout.project, event, topic="team")
-    return Work(checkout, agent.actor_in(checkout), memory), memory
+def _work_in(event: Event, agent: Agent, checkout: Team) -> tuple[Work, SessionState]:
+    state = SessionState(checkout.project, event, topic="team")
+    return Work(checkout, agent.actor_in(checkout), state), state
 
 
-def _works(event: Event, agent: Agent) -> list[tuple[Work, Memory]]:
+def _works(event: Event, agent: Agent) -> list[tuple[Work, SessionState]]:
     """A main session whose shell has wandered into an agent's worktree does not answer for the work there."""
     if not event.agent_id:
         return [_work_in(event, agent, agent.team)]
     if event.kind == STOP:
-        folders = [project.root for project in Memory(agent.team.project, event).projects_written_to()]
+        folders = [project.root for project in SessionState(agent.team.project, event).projects_written_to()]
     else:
         folders = [command.cwd for command in event.commands]
     checkouts = {team.project: team for team in map(agent.checkout_at, dict.fromkeys([event.cwd, *folders]))}
     here, *elsewhere = (_work_in(event, agent, checkout) for checkout in checkouts.values())
-    return [here, *((work, memory) for work, memory in elsewhere if event.kind != STOP or memory.own("made"))]
+    return [here, *((work, state) for work, state in elsewhere if event.kind != STOP or state.own("made"))]
 
 
-def _at_start(event: Event, team: Team, work: Work, memory: Memory) -> Answer:
+def _at_start(event: Event, team: Team, work: Work, state: SessionState) -> Answer:
     # A resumed or compacted session starts again under the same id, with its own work in the tree.
-    if not memory.of_others("head") or not event.session:
+    if not state.of_others("head") or not event.session:
         work.record_start()
     headline = f"code-kit holds each agent in this project to its own paths. This one is {work.actor.label}."
     context = "\n".join([headline, *(f"- {line}" for line in lane_lines(team))])
@@ -65,20 +65,20 @@ def _after_edits(event: Event, agent: Agent, edited: Iterable[tuple[Team, str, b
     return Answer("\n".join([headline, *failures]) if failures else "")
 
 
-def _after_command(work: Work, memory: Memory) -> Answer:
+def _after_command(work: Work, state: SessionState) -> Answer:
     problems = work.audit(work.changes())
-    news = memory.not_yet_told(problems)
+    news = state.not_yet_told(problems)
     return Answer(_audit_demand([problem for path, problem in problems.items() if path in news]))
 
 
-def _at_stop(work: Work, memory: Memory, runner: Runner) -> Answer:
+def _at_stop(work: Work, state: SessionState, runner: Runner) -> Answer:
     changes = work.changes()
     if problems := work.audit(changes):
-        return demanded(memory, list(problems), _audit_demand(list(problems.values())))
+        return block_stop(state, list(problems), _audit_demand(list(problems.values())))
     failures, skipped = work.check_before_finishing(changes, runner)
     demand = "\n\n".join(["code-kit needs this mended before finishing:", *failures.values()]) if failures else ""
     notice = "\n".join(f"code-kit: {line}" for line in skipped)
-    return combined([demanded(memory, list(failures), demand), Answer(notice=notice)])
+    return combined([block_stop(state, list(failures), demand), Answer(notice=notice)])
 
 
 def _audit_demand(problems: list[str]) -> str:

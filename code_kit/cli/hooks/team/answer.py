@@ -12,7 +12,7 @@ from code_kit.rules.team.ownership import Team
 
 
 def team_answer(event: Event, configs: TeamConfigs, allow_time: AllowTime) -> Answer:
-    name, is_subagent = event.agent_type or event.persona, bool(event.agent_id)
+    name, is_subagent = event.agent_type or event.main_agent_type, bool(event.agent_id)
     agents = [Agent(*configured, name, is_subagent=is_subagent, home=event.home) for configured in configs.items()]
     if event.kind == BEFORE:
         answers = [_before_tool(event, agent, allow_time) for agent in agents]

@@ -3,8 +3,8 @@ import json
 import pytest
 import yaml
 from hook_support import Agent
+from install_support import tree
 from support import CONFIG, Repo
-from wiring_support import tree
 
 DRAFT = ".claude/code-kit.draft.json"
 PACKAGES = ("apps/plugin", "apps/web", "apps/web/fixture", "packages/Core UI", "packages/main", "packages/web")

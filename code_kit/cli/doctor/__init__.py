@@ -1,0 +1,1 @@
+"""Checks a project's setup, and tries its installed hooks."""

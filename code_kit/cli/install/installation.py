@@ -1,0 +1,100 @@
+"""What `install` would change in the hosts' settings, and what a person should know about it."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from code_kit.cli.hosts import DEFAULT, all_hosts, host_named
+from code_kit.cli.hosts.host import Host
+from code_kit.cli.install.files import FileChange
+from code_kit.cli.install.hook_file import HookFile
+from code_kit.cli.install.timeouts import timeouts_for
+from code_kit.cli.install.workflow import with_workflow, without_workflow
+from code_kit.errors import UserError
+from code_kit.index.project import CONFIG_PATH, Project
+from code_kit.rules.config.model import NO_RULES, Config
+
+Names = tuple[str, ...]
+
+
+class Installation(NamedTuple):
+    hosts: list[Host]
+    changes: list[FileChange]
+    notes: list[str]
+
+
+def plan_install(project: Project, config: Config, names: Names, workflow: bool, source: str | None) -> Installation:
+    """For the named hosts, or else for those in use."""
+    hosts, notes = (_named(names), []) if names else _detect_hosts(project)
+    files = hook_files(project, hosts)
+    changes = [file.with_hooks(timeouts_for(config)) for file in files]
+    notes += (caution for file in files for caution in cautions(file))
+    if workflow:
+        change, note = with_workflow(project, source)
+        changes, notes = [*changes, change], [*notes, note]
+    notes += (host.advice for host in hosts if host.advice)
+    if hosts and config is NO_RULES:
+        notes.append(f"The hooks do nothing until {CONFIG_PATH} exists. Draft it with: code-kit init")
+    if hosts and not shutil.which("code-kit"):
+        notes.append("The hooks run `code-kit`, which is not on the PATH here.")
+    return Installation(hosts, changes, notes)
+
+
+def plan_removal(project: Project, names: Names, workflow: bool) -> Installation:
+    hosts = _named(names or ("all",))
+    files = hook_files(project, hosts)
+    changes = [file.without_hooks() for file in files] + ([without_workflow(project)] if workflow else [])
+    return Installation(hosts, changes, [caution for file in files for caution in cautions(file)])
+
+
+def is_in_use(project: Project, host: Host) -> bool:
+    return any(os.path.exists(f"{folder}/{name}") for folder in (project.top, project.root) for name in host.markers)
+
+
+def hook_paths(project: Project, host: Host) -> list[str]:
+    """The hook finds the config from each file, so the hook file at the top also serves a config in a subfolder."""
+    folders = [project.top, project.root] if host.reads_start_folder else [project.top]
+    return [os.path.join(folder, host.hook_file) for folder in dict.fromkeys(folders)]
+
+
+def hook_files(project: Project, hosts: Iterable[Host]) -> list[HookFile]:
+    """Each file once, even if links lead to it from two places."""
+    paths = {os.path.realpath(path): (host, path) for host in hosts for path in hook_paths(project, host)}
+    return [HookFile(project, host, path) for host, path in paths.values()]
+
+
+def has_hooks(project: Project) -> bool:
+    """Whether some host's settings call code-kit, as far as they can be read."""
+    for host in all_hosts():
+        with contextlib.suppress(UserError):
+            if any(file.handlers() or file.uses_plugin() for file in hook_files(project, [host])):
+                return True
+    return False
+
+
+def cautions(file: HookFile) -> Iterator[str]:
+    """What in a settings file may keep the hook from working as installed."""
+    if events := dict.fromkeys(handler.event for handler in file.handlers() if not handler.is_ours):
+        yield f"{file.name} calls the hook in a command of your own, which code-kit leaves alone: {', '.join(events)}."
+    if file.uses_plugin() and file.handlers():
+        yield f"{file.name} also enables a code-kit plugin, so each check would run twice. Keep one of the two."
+    if file.host.are_hooks_off(file.document):
+        yield f"{file.name} switches all hooks off."
+
+
+def _named(names: Names) -> list[Host]:
+    return [host for host in all_hosts() if host.name in names or "all" in names]
+
+
+def _detect_hosts(project: Project) -> tuple[list[Host], list[str]]:
+    """The hosts in use, and a note on how that is known. The project's files win over this machine's programs."""
+    used = [host for host in all_hosts() if is_in_use(project, host)]
+    hosts = used or [host for host in all_hosts() if shutil.which(host.name)]
+    note = f"Found {', '.join(host.title for host in hosts)} {'in this project' if used else 'on the PATH'}."
+    if not hosts:
+        hosts, note = [host_named(DEFAULT)], f"Found no coding agent, so {host_named(DEFAULT).title} is assumed."
+    if others := [host.name for host in all_hosts() if host not in hosts]:
+        note += f" For another agent, pass --host with one of: {', '.join(others)}."
+    return hosts, [note]
