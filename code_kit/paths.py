@@ -41,3 +41,7 @@ def below(path: str, folder: str) -> str | None:
     if not folder:
         return path
     return path[len(folder) + 1 :] if path.startswith(folder + "/") else None
+
+
+def is_installed(path: str) -> bool:
+    return "/node_modules/" in "/" + path

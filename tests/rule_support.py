@@ -6,17 +6,16 @@ import tempfile
 from support import Repo
 
 from code_kit.index.project import locate
-from code_kit.index.snapshots.worktree import working_tree
-from code_kit.index.workspace import use_index
+from code_kit.index.workspace import ask_once
 from code_kit.rules.config.loading import parse_config
-from code_kit.rules.judge import judge_tree
+from code_kit.rules.judge import judge
 
 
 def violations(files, **fields):
     with tempfile.TemporaryDirectory() as folder:
         project = locate(Repo(folder).write(files).root)
         config = parse_config(project, json.dumps({"version": 1, **fields}).encode())
-        return use_index(project, lambda index: judge_tree(index.graph(working_tree(project), config.settings), config))
+        return ask_once(project, lambda workspace: judge(workspace.graph(config.graph_options), config))
 
 
 def pairs(files, **fields):

@@ -6,9 +6,9 @@ import os
 import sys
 import time
 
-from code_kit.cli.hooks.edits.tools import read_tool_call
 from code_kit.cli.hooks.events import AFTER, BEFORE, BUDGET_SECONDS, START, Answer, Event, combined
 from code_kit.cli.hooks.team.leads import led_projects
+from code_kit.cli.hooks.tools import read_tool_call
 from code_kit.cli.hosts import detect_host, host_named
 from code_kit.cli.hosts.host import Payload
 from code_kit.errors import UserError
@@ -17,6 +17,7 @@ from code_kit.index.project import locate
 
 MAX_PAYLOAD_BYTES = 64 << 20
 MAX_MESSAGE_BYTES = 4000
+_SHARE_FOR_INDEXING = 0.6  # The rest is for storing the index and judging.
 
 
 class HookCall:
@@ -55,13 +56,19 @@ class HookCall:
     def allow_time(self, seconds: float) -> None:
         self.extra_seconds += seconds
 
-    def watch_the_time(self) -> None:
+    def budget(self) -> float:
         given = os.environ.get("CODE_KIT_HOOK_SECONDS", "")
+        return float(given) if given.replace(".", "", 1).isdecimal() else BUDGET_SECONDS.get(self.event.kind, 1)
+
+    def deadline(self, share: float = 1) -> float:
+        """When a share of the budget is used up, by `time.monotonic`."""
+        return self._started + share * self.budget() + self.extra_seconds
+
+    def watch_the_time(self) -> None:
         while True:
-            budget = float(given) if given.replace(".", "", 1).isdecimal() else BUDGET_SECONDS.get(self.event.kind, 1)
-            left = self._started + budget + self.extra_seconds - time.monotonic()
+            left = self.deadline() - time.monotonic()
             if left <= 0:
-                self.send(_not_checked(f"it ran out of time after {budget:g} s"))
+                self.send(_not_checked(f"it ran out of time after {self.budget():g} s"))
                 os._exit(0)
             time.sleep(left)
 
@@ -115,7 +122,7 @@ def _import_answer(call: HookCall) -> Answer:
     if event.kind == BEFORE:
         from code_kit.cli.hooks.before import before_tool
 
-        return before_tool(event)
+        return before_tool(event, call.deadline(_SHARE_FOR_INDEXING))
     from code_kit.cli.hooks import after
 
     if event.kind == AFTER:

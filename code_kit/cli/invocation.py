@@ -2,21 +2,21 @@
 
 import functools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 import click
 
+from code_kit.cli.reporters.terminal import notice
 from code_kit.cli.reporters.text import tell_problems
 from code_kit.errors import UserError
-from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.graph.graph import Graph
 from code_kit.index.project import CONFIG_PATH, locate
+from code_kit.index.queries.arguments import nearest_path, select_files
+from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.snapshots.listing import Listing
-from code_kit.index.snapshots.worktree import working_tree
-from code_kit.index.workspace import Index, use_index
-from code_kit.notes import Note
-from code_kit.rules.checks.tree import problems_in
-from code_kit.rules.config.loading import load_config
+from code_kit.index.workspace import Workspace
+from code_kit.rules.config.loading import load_config, required
 from code_kit.rules.config.model import NO_RULES, Config
 
 T = TypeVar("T")
@@ -37,55 +37,38 @@ class Invocation:
         return load_config(self.project, self.config_path) or NO_RULES
 
     def required_config(self) -> Config:
-        if self.config is NO_RULES:
-            raise UserError(f"There is no {CONFIG_PATH} here or in a folder above. Draft one with: code-kit init")
-        return self.config
+        return required(self.config)
+
+    @functools.cached_property
+    def workspace(self) -> Workspace:
+        """What it is asked must print nothing, as that runs again if the index turns out to be damaged."""
+        return Workspace(self.project, progress=_progress_bar)
 
     @functools.cached_property
     def snapshot(self) -> Listing:
-        if self.at is None:
-            return working_tree(self.project)
-        from code_kit.index.snapshots.commits import commit_tree
+        return self.workspace.tree if self.at is None else commit_tree(self.project, self.at)
 
-        return commit_tree(self.project, self.at)
+    def ask(self, question: Callable[[Graph], T]) -> T:
+        """Asks the graph of the chosen snapshot."""
+        return self.workspace.ask(lambda workspace: question(workspace.graph(self.config.graph_options, self.snapshot)))
 
-    def with_index(self, work: Callable[[Index], T], *, rebuild: bool = False) -> T:
-        """`work` must print nothing: it runs again if the index turns out to be damaged."""
-        return use_index(self.project, work, progress=_progress_bar, rebuild=rebuild)
-
-    def with_graph(
-        self, work: Callable[[IndexedGraph], T], *, only: list[str] | None = None, rebuild: bool = False
-    ) -> T:
-        """Runs `work` on the graph of every file, or of `only` some, and tells of those that could not be read."""
-        settings = self.config.settings
-
-        def on_index(index: Index) -> tuple[T, list[Note]]:
-            graph = index.graph(self.snapshot, settings)
-            if only is None:
-                graph.load_where()
-            else:
-                graph.load(only)
-            return work(graph), problems_in(graph, only)
-
-        result, problems = self.with_index(on_index, rebuild=rebuild)
+    def ask_all_files(self, question: Callable[[Graph], T]) -> T:
+        """Also tells of the files that could not be read."""
+        problems, answer = self.ask(lambda graph: (graph.all_problems(), question(graph)))
         tell_problems(problems)
-        return result
+        return answer
 
-    def files_at(self, argument: str) -> list[str]:
-        """The file that a path argument names, or the files below the folder, relative to the root."""
-        project = self.project
-        path = project.relative(argument)
-        listed = project.from_top(path)
-        if self.snapshot.is_file(listed):
-            return [path]
-        if below := [project.from_root(file) for file in self.snapshot.below(listed and listed + "/")]:
-            return below
-        raise UserError(f"{argument} is no file or folder of this project.{self.nearest_path(path)}")
+    def files(self, arguments: Iterable[str], *, may_be_new: bool = False) -> list[str]:
+        """The files that some selectors name. If they `may_be_new`, a path that does not exist stands for itself."""
+        graph = self.workspace.direct_graph(self.config.graph_options, self.snapshot)
+        return select_files(graph, arguments, self._new_file if may_be_new else None)
 
-    def nearest_path(self, path: str) -> str:
-        from code_kit.index.queries.nearest import nearest_path
-
-        return nearest_path(path, [self.project.from_root(file) for file in self.snapshot.below(self.project.prefix)])
+    def _new_file(self, argument: str) -> list[str]:
+        path = self.project.relative(argument)
+        if path.partition("/")[0] == "..":
+            raise UserError(f"{argument} is outside the project in {self.project.root}. Name a path inside it.")
+        notice(f"{argument} is not a file of this project yet.{nearest_path(path, self.snapshot.files())}")
+        return [path]
 
 
 def common_options(*, at: bool = True) -> Callable[[Callback], Callback]:

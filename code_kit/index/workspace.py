@@ -1,132 +1,197 @@
-"""One process's use of the index: it hands out graphs, and at the end stores what they learned."""
+"""The one way to a project's files and their graphs. It may stay open for hours, and any thread may use it."""
 
-import contextlib
-import marshal
 import os
 import sqlite3
-import time
-from collections.abc import Callable
-from typing import TypeVar
+from _thread import RLock
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
-from code_kit.index.graph.indexed import IndexedGraph
-from code_kit.index.graph.settings import Settings
+from code_kit.analyzer.extraction.extract import Extraction
+from code_kit.index.git.process import stop_blob_reader
+from code_kit.index.graph.graph import Graph
+from code_kit.index.graph.linker import Linker
+from code_kit.index.graph.loader import Loader
+from code_kit.index.graph.model import GraphOptions
+from code_kit.index.graph.where import ALL
 from code_kit.index.project import Project
-from code_kit.index.snapshots.listing import Listing
-from code_kit.index.store import database as store
-from code_kit.index.store.parse_cache import Blobs, Progress
+from code_kit.index.snapshots.base import Overlay, Snapshot
+from code_kit.index.snapshots.disk import Disk
+from code_kit.index.snapshots.ignores import IgnoreRules
+from code_kit.index.store import database
+from code_kit.paths import is_installed
+
+# Listing and the index are imported where they are used: most checks before a write need neither, and they take 8 ms.
+if TYPE_CHECKING:
+    from code_kit.index.graph.indexed import IndexedLoader
+    from code_kit.index.snapshots.listing import Listing
+    from code_kit.index.store.parse_cache import ParseCache, Progress
 
 T = TypeVar("T")
-# Redoing this many files on each run is quicker than storing the graph anew.
-_SAVE_FROM_FILES = 20
-_GRAPHS_PER_ROOT = 5
-_MAX_GRAPHS = 40
+P = ParamSpec("P")
 
 
-class Index:
-    def __init__(self, project: Project, path: str | None, blobs: Blobs) -> None:
+class Workspace:
+    """It sees the files as they were when it first looked, until it is refreshed."""
+
+    def __init__(self, project: Project, *, progress: "Progress | None" = None) -> None:
         self.project = project
-        self.blobs = blobs
-        self._path = path
-        self._graphs: dict[tuple[int, str], IndexedGraph] = {}
+        self._progress = progress
+        self._lock = RLock()
+        self._uses_index = True
+        self._graphs: dict[tuple[Snapshot, str, bool], Graph] = {}
+        self._linkers: dict[tuple[Snapshot, str], Linker] = {}
+        self._loaders: list[Loader] = []
+        self._indexed: list[IndexedLoader] = []
+        self._look_anew()
 
-    def graph(self, snapshot: Listing, settings: Settings) -> IndexedGraph:
-        key = (id(snapshot), settings.key)
-        if key not in self._graphs:
-            self._graphs[key] = IndexedGraph(snapshot, settings, store.connect(self._path), self.blobs)
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def tree(self) -> "Listing":
+        """The working tree, with every file listed."""
+        return self._disk.listed()
+
+    @property
+    def disk(self) -> Snapshot:
+        """The working tree, looked at only where asked. In a sparse checkout only git knows all the files."""
+        git_dir = self.project.git_dir
+        return self.tree if git_dir and os.path.exists(os.path.join(git_dir, "info", "sparse-checkout")) else self._disk
+
+    @cached_property
+    def parse_cache(self) -> "ParseCache":
+        from code_kit.index.store.parse_cache import ParseCache
+
+        return ParseCache(self._progress)
+
+    def overlay(self, changes: Overlay) -> Snapshot:
+        """The working tree with some files, given from the root, written or deleted. Ignored ones stay out."""
+        listed = {self.project.from_top(path): content for path, content in changes.items()}
+        kept = (path for path in listed if not is_installed(path) and not self.ignores.ignore(path))
+        return self.disk.with_changes({path: listed[path] for path in kept})
+
+    def graph(self, options: GraphOptions, snapshot: Snapshot | None = None) -> Graph:
+        """The graph of a snapshot, by default the working tree, as far as possible from the index."""
+        from code_kit.index.graph.indexed import IndexedLoader
+
+        listing = (snapshot or self._disk).listed()
+        if (key := (listing, options.key, True)) not in self._graphs:
+            db = database.connect(self._index_path if self._uses_index else None)
+            self._indexed.append(IndexedLoader(listing, options, self._linker(listing, options), db, self.parse_cache))
+            self._graphs[key] = self._graph_on(self._indexed[-1])
         return self._graphs[key]
 
-    def save(self) -> None:
-        """A busy, full or read-only index is left as it is: it is only a cache."""
-        graphs = list(self._graphs.values())
-        for graph in graphs:
-            graph.db.execute("COMMIT")
-        saved_slots: set[str | None] = {None}
-        for graph in graphs if self._path else ():
-            keeps_graph = graph.snapshot.slot not in saved_slots and _is_worth_saving(graph)
-            saved_slots.add(graph.snapshot.slot)
-            if keeps_graph or self.blobs.fresh:
-                with contextlib.suppress(sqlite3.OperationalError):
-                    self._write(graph, keeps_graph)
+    def direct_graph(self, options: GraphOptions, snapshot: Snapshot) -> Graph:
+        """The same graph, loaded without the index. That is quicker for questions about a few files."""
+        if (key := (snapshot, options.key, False)) not in self._graphs:
+            self._graphs[key] = self.partial_graph(options, snapshot, {})
+        return self._graphs[key]
 
-    def close(self) -> None:
-        for graph in self._graphs.values():
-            graph.db.close()
+    def partial_graph(self, options: GraphOptions, snapshot: Snapshot, given: Mapping[str, Extraction]) -> Graph:
+        """A direct graph in which some files have only the given imports."""
+        loader = Loader(snapshot, options, self._linker(snapshot, options))
+        loader.given = given
+        return self._graph_on(loader)
 
-    def _write(self, graph: IndexedGraph, keeps_graph: bool) -> None:
-        db = graph.db
-        graph.settings_problems()  # Found before the lock is taken.
-        db.execute("BEGIN IMMEDIATE")
-        with db:
-            if not self.blobs.trusted:
-                _delete_graphs(db, [graph_id for (graph_id,) in db.execute("SELECT id FROM graphs")])
-                db.execute("DELETE FROM parsed")
-            self.blobs.save(db, graph.snapshot)
-            if keeps_graph:
-                _store_graph(graph)
-
-
-def use_index(
-    project: Project, work: Callable[[Index], T], *, progress: Progress | None = None, rebuild: bool = False
-) -> T:
-    """Runs `work`. Damage to the index shows only in mid-query, so then it runs again on a new one."""
-
-    def attempt(path: str | None) -> T:
-        with contextlib.closing(Index(project, path, Blobs(progress, trusted=not rebuild))) as index:
-            result = work(index)
-            index.save()
+    def ask(self, work: Callable[Concatenate["Workspace", P], T], *arguments: P.args, **options: P.kwargs) -> T:
+        """Runs `work` and saves. Damage to the index shows only in mid-query, so `work` may run again on a new one."""
+        with self._lock:
+            for is_last, uses_index in ((False, True), (False, True), (True, False)):
+                self._uses_index = uses_index
+                try:
+                    result = work(self, *arguments, **options)
+                    self.save()
+                    break
+                except sqlite3.Error as error:
+                    if is_last or not database.is_index_fault(error):
+                        raise
+                    database.discard(self._index_path)
+                finally:
+                    self._close_graphs()
             return result
 
-    for _ in range(2):
+    def catch_up(self, options: GraphOptions, deadline: float | None = None) -> bool:
+        """Loads the working tree, and saves if that was much work, so that an overlay's graph can start from it.
+
+        False if the `deadline`, by `time.monotonic`, passed first. What was parsed by then is kept.
+        """
+        graph = self.graph(options)
+        self.parse_cache.deadline = deadline
         try:
-            return attempt(store.index_path(project))
-        except sqlite3.DatabaseError:
-            store.discard(store.index_path(project))
-    return attempt(None)
+            graph.load(ALL)
+        except TimeoutError:
+            self.save(with_graphs=False)
+            return False
+        finally:
+            self.parse_cache.deadline = None
+        if any(loader.is_worth_storing() for loader in self._indexed):
+            self.save()
+        return True
+
+    def save(self, *, with_graphs: bool = True) -> None:
+        """Stores what the graphs have learned, and closes them. A busy, full or read-only index is left as it is."""
+        slots: set[str | None] = {None}
+        for loader in self._indexed if self._uses_index else ():
+            with_graph = with_graphs and loader.snapshot.slot not in slots and loader.is_worth_storing()
+            slots.add(loader.snapshot.slot)
+            try:
+                if with_graph or self.parse_cache.fresh:
+                    loader.store(with_graph=with_graph)
+            except sqlite3.OperationalError as error:
+                if not database.is_index_fault(error):
+                    raise
+        self._close_graphs()
+
+    def has_index(self) -> bool:
+        """Whether some graph is stored."""
+        return database.holds_a_graph(self._index_path)
+
+    def refresh(self) -> None:
+        """Makes the next question see the files, the ignore rules and the branch as they are then."""
+        with self._lock:
+            self.close()
+            self._look_anew()
+
+    def close(self) -> None:
+        self._close_graphs()
+        self.ignores.close()
+        stop_blob_reader(self.project.top)
+
+    @cached_property
+    def _index_path(self) -> str:
+        return database.index_path(self.project)
+
+    def _look_anew(self) -> None:
+        self.ignores = IgnoreRules(self.project)
+        self._disk = Disk(self.project, self.ignores, self._list_files)
+
+    def _list_files(self) -> "Listing":
+        from code_kit.index.snapshots.worktree import working_tree
+
+        return working_tree(self.project)
+
+    def _linker(self, snapshot: Snapshot, options: GraphOptions) -> Linker:
+        """Snapshots in which every specifier has the same target share what was resolved."""
+        if (key := (snapshot.same_targets_as or snapshot, options.key)) not in self._linkers:
+            self._linkers[key] = Linker(key[0], options)
+        return self._linkers[key]
+
+    def _graph_on(self, loader: Loader) -> Graph:
+        self._loaders.append(loader)
+        return Graph(loader)
+
+    def _close_graphs(self) -> None:
+        for loader in self._loaders:
+            loader.tables.db.close()
+        self._graphs, self._linkers, self._loaders, self._indexed = {}, {}, [], []
 
 
-def has_index(project: Project) -> bool:
-    """Whether some graph is stored, so that a new one needs little parsing."""
-    path = store.index_path(project)
-    try:
-        with contextlib.closing(store.connect(path if os.path.exists(path) else None)) as db:
-            return db.execute("SELECT 1 FROM graphs").fetchone() is not None
-    except sqlite3.DatabaseError:
-        return False
-
-
-def _is_worth_saving(graph: IndexedGraph) -> bool:
-    redone = graph.column("SELECT count(*) FROM replaced")[0]
-    return not graph.base or redone >= _SAVE_FROM_FILES
-
-
-def _store_graph(graph: IndexedGraph) -> None:
-    db, base, snapshot = graph.db, graph.base, graph.snapshot
-    if base and not db.execute("SELECT 1 FROM graphs WHERE id = ? AND stamp = ?", base[:2]).fetchone():
-        return  # Another process has stored a newer graph.
-    identity = (ascii(graph.project.root), snapshot.slot, graph.project.prefix + graph.settings.key)
-    consulted = graph.linker.resolver.finder.consulted | (base.consulted if base else set())
-    listing = snapshot.blobs | dict.fromkeys(snapshot.unsettled, "unsettled")
-    state = (time.time_ns(), marshal.dumps((consulted, graph.settings_problems())), marshal.dumps(listing, 2))
-    if base and base.is_replaced:
-        db.execute("UPDATE graphs SET stamp = ?, notes = ?, listing = ? WHERE id = ?", (*state, base.id))
-        for table in store.GRAPH_TABLES:
-            db.execute(f"DELETE FROM stored_{table} WHERE graph = ? AND source IN replaced", [base.id])
-            db.execute(f"INSERT INTO stored_{table} SELECT ?, * FROM fresh_{table}", [base.id])
-        return
-    if graph.column(
-        "SELECT 1 FROM graphs WHERE (root, slot, settings) = (?, ?, ?) AND listing = ?", (*identity, state[2])
-    ):
-        return  # Another process has just stored the same.
-    graph_id = db.execute("INSERT INTO graphs VALUES (NULL, ?, ?, ?, ?, ?, ?)", (*identity, *state)).lastrowid
-    for table in store.GRAPH_TABLES:
-        db.execute(f"INSERT INTO stored_{table} SELECT ?, * FROM {table}", [graph_id])
-    newest_first = "SELECT id FROM graphs {} ORDER BY stamp DESC LIMIT -1 OFFSET {}"
-    _delete_graphs(db, graph.column(newest_first.format("WHERE root = ?", _GRAPHS_PER_ROOT), identity[:1]))
-    _delete_graphs(db, graph.column(newest_first.format("", _MAX_GRAPHS)))
-
-
-def _delete_graphs(db: sqlite3.Connection, graph_ids: list[int]) -> None:
-    for graph_id in graph_ids:
-        db.execute("DELETE FROM graphs WHERE id = ?", [graph_id])
-        for table in store.GRAPH_TABLES:
-            db.execute(f"DELETE FROM stored_{table} WHERE graph = ?", [graph_id])
+def ask_once(
+    project: Project, work: Callable[Concatenate[Workspace, P], T], *arguments: P.args, **options: P.kwargs
+) -> T:
+    with Workspace(project) as workspace:
+        return workspace.ask(work, *arguments, **options)

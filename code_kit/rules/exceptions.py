@@ -6,8 +6,7 @@ from typing import NamedTuple
 from code_kit.analyzer.resolution.builtins import spellings
 from code_kit.documents import strings
 from code_kit.globs import Globs
-from code_kit.index.graph.graph import Import
-from code_kit.rules.config.model import Config
+from code_kit.index.graph.model import Import
 from code_kit.rules.rule import Document, globs_of
 
 
@@ -18,8 +17,8 @@ class IdleException(NamedTuple):
 
 
 class Exceptions:
-    def __init__(self, config: Config) -> None:
-        self._all: list[Document] = config.document.get("exceptions", [])
+    def __init__(self, document: Document) -> None:
+        self._all: list[Document] = document.get("exceptions", [])
         today = time.strftime("%Y-%m-%d")
         self._in_force = {
             position: (

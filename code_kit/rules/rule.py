@@ -1,11 +1,15 @@
 """What the rules of every kind have in common, and the layers that many of them belong to."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from code_kit.documents import strings
 from code_kit.globs import Globs
 
 Document = dict[str, Any]
+JsonPath = tuple[str | int, ...]
+Problems = Iterator[tuple[JsonPath, str]]
+"""What is wrong in a config, and where."""
 
 
 class Rule:
@@ -26,11 +30,6 @@ class Layer(Rule):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.name: str = document["name"]
-        self.may_import: list[str] = [name for name in document["mayImport"] if name != self.name]
-        self.may_import_types: list[str] = document.get("mayImportTypes", [])
-        self.deny_packages = Globs(document.get("denyPackages", ()), below=False)
-        reach = document.get("mustNotReach", {})
-        self.must_not_reach = Rule(document | reach) if reach.get("layers") or reach.get("packages") else None
 
 
 def globs_of(document: Document, key: str) -> Globs:

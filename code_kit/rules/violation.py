@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from code_kit.index.graph.graph import Import
+from code_kit.index.graph.model import Import
 from code_kit.rules.rule import Rule
 
 MAX_CHAIN_HOPS = 100
@@ -13,12 +13,13 @@ class Entry(NamedTuple):
     """What identifies a violation over time, and so what the baseline lists."""
 
     rule: str
+    """The name of the kind."""
     source: str
     target: str
     """Empty where a package was imported."""
     package: str
-    layer: str
-    """For `reach`, the layer that must not reach the target. Else empty."""
+    name: str
+    """Which rule of the kind, where one import can break several: for `reach`, the layer. Else empty."""
     type_only: bool
     is_resolved: bool = False
     """Whether the target is known to be the imported file itself. The baseline file does not say."""
@@ -57,10 +58,10 @@ class Violation(NamedTuple):
 
 
 def violation_of(
-    rule: Rule, kind: str, found: Import, message: str, advice: str, *, by_package: bool = False
+    rule: Rule, kind: str, found: Import, message: str, advice: str, *, by_package: bool = False, name: str = ""
 ) -> Violation:
     target, package = ("", found.package) if by_package else (found.target, "")
-    entry = Entry(kind, found.source, target or "", package or "", "", bool(found.type_only), found.state == "file")
+    entry = Entry(kind, found.source, target or "", package or "", name, bool(found.type_only), found.state == "file")
     return Violation(entry, found, rule.mode, message, rule.why, advice)
 
 

@@ -20,6 +20,8 @@ class Memory(Snapshot):
         self.files = {path: text if isinstance(text, bytes) else text.encode() for path, text in texts.items()}
         self.links = links or {}
 
+    listed = with_changes = None  # Resolution needs neither.
+
     def is_file(self, path):
         return path in self.files or path in self.links
 

@@ -37,7 +37,7 @@ def indexes(repo):
     return list((repo.root / ".git/code-kit").glob("*.sqlite"))
 
 
-@pytest.mark.parametrize("module", ["**/resolver.py", "**/worktree.py", "**/globs.py", "rules/**/judge.py"])
+@pytest.mark.parametrize("module", ["**/resolver.py", "**/worktree.py", "**/globs.py", "rules/judge.py"])
 def test_an_index_is_not_used_by_other_code_of_the_same_version(layered, tmp_path, module):
     other = Build(tmp_path / "other")
     assert [layered.json("index")["parsed"], other.parsed(layered)] == [3, 0]

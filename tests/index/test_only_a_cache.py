@@ -8,11 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import Repo
 
-from code_kit.index import workspace as session
+from code_kit.index.graph import indexed
 from code_kit.index.project import locate
 from code_kit.index.snapshots.commits import commit_tree
-from code_kit.index.snapshots.worktree import working_tree
-from code_kit.index.store.parse_cache import Blobs
+from code_kit.index.workspace import Workspace, ask_once
 from code_kit.rules.baseline.file import NO_BASELINE
 from code_kit.rules.checks.tree import report_on
 from code_kit.rules.config.model import Config
@@ -52,15 +51,15 @@ def test_a_used_index_answers_as_an_empty_one(files, script):
         for step, asks_for_all, stores_graph in script:
             apply(repo, commits, *step)
 
-            def answers(index, asks_for_all=asks_for_all):
-                graphs = [
-                    index.graph(tree, LAYERS_ONLY.settings)
-                    for tree in (working_tree(project), commit_tree(project, commits[-1]))
-                ]
+            def answers(workspace, asks_for_all=asks_for_all):
+                trees = (workspace.tree, commit_tree(project, commits[-1]))
+                graphs = [workspace.graph(LAYERS_ONLY.graph_options, tree) for tree in trees]
                 reports = [report_on(graph, LAYERS_ONLY, NO_BASELINE) for graph in graphs]
-                return reports, [(graph.load_where(), graph.imports()) for graph in graphs if asks_for_all]
+                return reports, [graph.imports() for graph in graphs if asks_for_all]
 
             # A project this small would otherwise store its graph only once.
-            with mock.patch.object(session, "_SAVE_FROM_FILES", 0 if stores_graph else 1000):
-                used = session.use_index(project, answers)
-            assert used == answers(session.Index(project, None, Blobs(None, trusted=True)))
+            with mock.patch.object(indexed, "_SAVE_FROM_FILES", 0 if stores_graph else 1000):
+                used = ask_once(project, answers)
+            with Workspace(project) as empty:
+                empty.parse_cache.trusted = False
+                assert used == answers(empty)

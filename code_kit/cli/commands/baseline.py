@@ -39,14 +39,12 @@ def command(invocation: Invocation, write: bool, adopt: bool, base: str | None) 
     if write:
         from code_kit.rules.checks.recording import rewrite_baseline
 
-        count, report = invocation.with_index(
-            lambda index: rewrite_baseline(index, invocation.snapshot, config, baseline, adopt=adopt, base=base)
+        count, report = invocation.workspace.ask(
+            rewrite_baseline, invocation.snapshot, config, baseline, adopt=adopt, base=base
         )
         outcome = [f"{BASELINE_PATH} lists {counted(count, 'violation')}; dropped {len(report.stale):,} as fixed."]
     else:
-        report = invocation.with_index(
-            lambda index: report_on(index.graph(invocation.snapshot, config.settings), config, baseline or NO_BASELINE)
-        )
+        report = invocation.ask(lambda graph: report_on(graph, config, baseline or NO_BASELINE))
     is_refused = write and any(violation.blocks for violation in report.violations)
     if is_refused:
         outcome.append(_NOT_ADOPTED if adopt else _ONLY_SHRINKS)

@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -29,10 +30,9 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
       code-kit check --config .claude/code-kit.draft.json
     """
     if schema:
-        from code_kit.rules.config.model import SCHEMA_PATH
+        from code_kit.rules.config.validation import config_schema
 
-        with open(SCHEMA_PATH, encoding="utf-8") as file:
-            click.echo(file.read(), nl=False)
+        click.echo(json.dumps(config_schema(), indent=2))
         return
     config, snapshot = invocation.required_config(), invocation.snapshot
     sources = [invocation.project.from_root(path) for path in snapshot.paths if snapshot.is_source(path)]
@@ -47,9 +47,11 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
         "unenforced": unenforced,
     }
     lines = [f"{invocation.config_path or CONFIG_PATH} is valid.", *rule_lines(config, files)]
-    lines += [f"{counted(files[None], 'file')} in no layer."] * bool(config.layers and files[None])
+    if config.layers and files[None]:
+        lines.append(f"{counted(files[None], 'file')} in no layer.")
     lines += [f"The glob {glob} matches no file." for glob in unmatched]
-    lines += [f'Not enforced, because the config has no "lead": {", ".join(unenforced)}.'] * bool(unenforced)
+    if unenforced:
+        lines.append(f'Not enforced, because the config has no "lead": {", ".join(unenforced)}.')
     if config.has_lead:
         from code_kit.cli.reporters.team import team_lines
         from code_kit.rules.team.ownership import Team
@@ -58,9 +60,7 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
         lines += team_lines(team)
         document["team"] = team.as_json(("lead", "docs", *_NEED_LEAD))
     if unjudged:
-        unchecked = invocation.with_index(
-            lambda index: report_on(index.graph(snapshot, config.settings), config, NO_BASELINE)
-        ).unchecked
+        unchecked = invocation.ask(lambda graph: report_on(graph, config, NO_BASELINE)).unchecked
         unlayered = [path for path in sources if config.layers and not config.layer_of(path)]
         lines += _unjudged_lines(unchecked, unlayered)
         document |= {

@@ -37,7 +37,7 @@ def command(invocation: Invocation) -> None:
     draft, live = invocation.config, load_config(invocation.project) or NO_RULES
     snapshot, baseline = invocation.snapshot, load_baseline(invocation.project) or NO_BASELINE
     changes, moved = list(differences(live, draft)), moves(snapshot, live, draft)
-    added, lifted = invocation.with_index(lambda index: added_and_lifted(index, snapshot, live, draft, baseline))
+    added, lifted = invocation.workspace.ask(added_and_lifted, snapshot, live, draft, baseline)
     if invocation.as_json:
         show_json(
             {
@@ -82,5 +82,6 @@ def _move_line(move: Move) -> str:
 
 def _violation_lines(verb: str, violations: list[Violation]) -> Iterator[str]:
     lines = [next(finding_lines(finding)) for finding in fold(violations)]
-    yield from [f"The draft {verb} {counted(len(violations), 'violation')}:"] * bool(violations)
+    if violations:
+        yield f"The draft {verb} {counted(len(violations), 'violation')}:"
     yield from ("  " + line for line in shortened(lines, _MAX_FINDINGS))

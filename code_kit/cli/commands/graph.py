@@ -8,16 +8,11 @@ from code_kit.cli.reporters.graph_listing import change_lines, graph_json, graph
 from code_kit.cli.reporters.terminal import notice, show
 from code_kit.cli.reporters.text import tell_problems
 from code_kit.errors import UserError
-from code_kit.index.graph.indexed import IndexedGraph
-from code_kit.index.queries.groups import GROUPINGS, grouping
-from code_kit.index.queries.rollup import Breach, Rollup, Scope, Side, breach_at, compare, roll_up
-from code_kit.index.queries.selectors import selection
-from code_kit.index.snapshots.listing import Listing
-from code_kit.index.workspace import Index
+from code_kit.index.queries.groups import GROUPINGS
+from code_kit.index.queries.rollup import Rollup, compare, roll_up
+from code_kit.index.workspace import Workspace
 from code_kit.notes import Note
-from code_kit.rules.checks.tree import problems_in
-from code_kit.rules.config.model import Config
-from code_kit.rules.judge import judge_tree
+from code_kit.rules.checks.picture import sides_of, tree_since
 
 _DEFAULT_DEPTH = 2
 _SHORT_HASH = 10
@@ -70,20 +65,13 @@ def command(
     config = invocation.config
     if by == "layer" and not invocation.required_config().layers:
         raise UserError('The config has no "layers" to group by. Draft some with: code-kit init')
-    snapshots = [invocation.snapshot, *([] if since is None else [_base_snapshot(invocation, since)])]
+    snapshots = [invocation.snapshot, *([] if since is None else [tree_since(invocation.snapshot, since)])]
     base = None if since is None else snapshots[1].commit
     cut = depth or _DEFAULT_DEPTH
 
-    def answer(index: Index) -> _Answer:
-        graphs = [index.graph(snapshot, config.settings) for snapshot in snapshots]
-        for graph in graphs:
-            graph.load_where()
-        is_excluded = selection(graphs, exclude, is_focus=False)
-        is_focused = selection(graphs, focus, is_focus=True)
-        sides = [
-            Side(graph, Scope(grouping(graph, by, cut), is_excluded, is_focused), _breaches(graph, config))
-            for graph in graphs
-        ]
+    def answer(workspace: Workspace) -> _Answer:
+        graphs = [workspace.graph(config.graph_options, snapshot) for snapshot in snapshots]
+        sides = sides_of(graphs, config, by, cut, focus, exclude)
         rollup = compare(*sides) if base else roll_up(sides[0])
         page = None
         if output == "html":
@@ -92,9 +80,9 @@ def command(
             asked = {"At": [invocation.at], "Changes since": [since], "Focus on": focus, "Without": exclude}
             notes = [f"{label} {value}" for label, values in asked.items() for value in values if value]
             page = graph_page(sides, rollup, by, cut, notes)
-        return _Answer(rollup, page, problems_in(graphs[0]))
+        return _Answer(rollup, page, graphs[0].all_problems())
 
-    rollup, page, problems = invocation.with_index(answer)
+    rollup, page, problems = invocation.workspace.ask(answer)
     tell_problems(problems)
     if page:
         click.echo(page, nl=False)
@@ -104,21 +92,6 @@ def command(
         _show_diagram(rollup, by, output)
     else:
         show(change_lines(rollup, by, base[:_SHORT_HASH]) if base else graph_lines(rollup, by))
-
-
-def _base_snapshot(invocation: Invocation, since: str) -> Listing:
-    from code_kit.index.git.branches import merge_base
-    from code_kit.index.snapshots.commits import commit_tree
-
-    base = merge_base(invocation.project, since, invocation.snapshot.commit)
-    if base is None:
-        raise UserError("--since needs a branch or a commit of a git repository, as in: --since origin/main")
-    return commit_tree(invocation.project, base)
-
-
-def _breaches(graph: IndexedGraph, config: Config) -> list[Breach]:
-    violations = judge_tree(graph, config) if config.has_import_rules else []
-    return [breach_at(graph, found.entry.source, found.line, found.specifier, found.message) for found in violations]
 
 
 def _show_diagram(rollup: Rollup, by: str, output: str) -> None:

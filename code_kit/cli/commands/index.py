@@ -18,13 +18,14 @@ def command(invocation: Invocation, rebuild: bool) -> None:
     Example:
       code-kit index --json
     """
-    counts = invocation.with_graph(
+    parse_cache = invocation.workspace.parse_cache
+    parse_cache.trusted = not rebuild
+    counts = invocation.ask_all_files(
         lambda graph: {
-            "files": graph.column("SELECT count(*) FROM files")[0],
-            "parsed": graph.blobs.parsed,
-            "imports": graph.column("SELECT count(*) FROM imports")[0],
-        },
-        rebuild=rebuild,
+            "files": graph.count_sources()[0],
+            "parsed": parse_cache.parsed,
+            "imports": graph.count_imports(),
+        }
     )
     if invocation.as_json:
         show_json(counts)

@@ -10,11 +10,9 @@ from code_kit.cli.reporters.drafts import draft_json, draft_lines
 from code_kit.cli.reporters.lane_drafts import agent_lines, drafted_lane_lines
 from code_kit.cli.reporters.terminal import notice, show
 from code_kit.cli.reporters.text import tell_problems, unchecked_line
+from code_kit.index.graph import where
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
-from code_kit.index.workspace import Index
-from code_kit.notes import Note
-from code_kit.rules.checks.tree import problems_in
-from code_kit.rules.drafting.draft import Draft, draft_config
+from code_kit.rules.drafting.draft import draft_config
 from code_kit.rules.drafting.storage import DRAFT_PATH, draft_text, save_draft, write
 from code_kit.rules.team.drafting.agents import missing_agents
 from code_kit.rules.team.drafting.lanes import with_lanes
@@ -44,13 +42,13 @@ def command(invocation: Invocation, accept: bool, lanes: bool, dry_run: bool, fo
 def _draft(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> None:
     config = invocation.config
 
-    def work(index: Index) -> tuple[Draft, int, list[Note]]:
-        graph = index.graph(invocation.snapshot, config.settings)
-        draft = draft_config(graph, config)
-        unknown = graph.column("SELECT count(*) FROM imports WHERE reason = ?", [UNKNOWN_ALIAS])[0]
-        return draft, unknown, problems_in(graph)
-
-    draft, unknown, problems = invocation.with_index(work)
+    draft, unknown, problems = invocation.ask(
+        lambda graph: (
+            draft_config(graph, config),
+            graph.count_imports(where.LOADED, where.one_of("reason", [UNKNOWN_ALIAS])),
+            graph.settings_problems() + graph.problems(where.LOADED),
+        )
+    )
     summary, lines = draft_json(draft), list(draft_lines(draft))
     if lanes:
         if config.has_import_rules:  # Asking for lanes must not cost anyone the layers that they have tuned.
@@ -64,7 +62,9 @@ def _draft(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> N
     if invocation.as_json:
         show_json({"draft": None if dry_run else DRAFT_PATH, "backups": backups} | summary)
     elif dry_run:
-        show([*lines, "", "Nothing was written. To write the draft, run: code-kit init" + " --lanes" * lanes])
+        show(
+            [*lines, "", "Nothing was written. To write the draft, run: code-kit init" + (" --lanes" if lanes else "")]
+        )
     else:
         show([*lines, "", *_backup_lines(backups), *_next_steps(invocation)])
 
@@ -78,7 +78,9 @@ def _next_steps(invocation: Invocation) -> list[str]:
             "what it changes" if is_replacing else "every import against it"
         ),
         f"code-kit graph --by layer --config {draft}": "how its layers import each other",
-        "code-kit init --accept" + " --force" * is_replacing: "switch it on, excusing today's violations",
+        "code-kit init --accept --force"
+        if is_replacing
+        else "code-kit init --accept": "switch it on, excusing today's violations",
     }
     width = max(map(len, steps))
     return [
@@ -95,7 +97,7 @@ def _accept(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> 
     snapshot = invocation.snapshot
     agents = missing_agents(invocation.project, draft.config, of_all_lanes=lanes)
     backups = [] if dry_run else back_up_replaced(invocation.project, draft, force=force)
-    report = invocation.with_index(lambda index: (preview if dry_run else accept)(index, snapshot, draft))
+    report = invocation.workspace.ask(preview if dry_run else accept, snapshot, draft)
     for path in () if dry_run else agents:
         write(invocation.project, path, agents[path])
     tell_problems(report.unchecked.problems)

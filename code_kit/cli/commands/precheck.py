@@ -33,7 +33,9 @@ def command(invocation: Invocation, path: str) -> int:
     if len(content) > MAX_FILE_BYTES:
         raise UserError(f"The content is larger than {MAX_FILE_BYTES >> 20} MB, so it was not checked. Split the file.")
     changes = {project.relative(path): Change(read_existing(path), content)}
-    violations, notices = precheck(project, config, changes) if may_add_imports(config, changes) else Precheck([], [])
+    violations, notices = (
+        invocation.workspace.ask(precheck, config, changes) if may_add_imports(config, changes) else Precheck([], [])
+    )
     for line in notices:
         notice(line)
     if invocation.as_json:

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from code_kit.cli.invocation import Invocation, common_options
-from code_kit.cli.places import files_named, placement_json
 from code_kit.cli.reporters.as_json import import_json, show_json, violation_json
 from code_kit.cli.reporters.findings import hop_line, violation_lines
+from code_kit.cli.reporters.placements import placement_json
 from code_kit.cli.reporters.rules import rule_lines
 from code_kit.cli.reporters.terminal import show, styled
 from code_kit.cli.reporters.text import tell_problems
@@ -28,16 +28,16 @@ _MAX_LISTED = 30
 def command(invocation: Invocation, paths: tuple[str, ...]) -> None:
     """Say what a file is for: its owner, layer, requirements, imports, importers and violations.
 
-    PATHS are folders or files, which need not exist yet. --json gives an object for one file, and else a list.
+    PATHS are selectors, folders or files, which need not exist yet. --json gives an object for one file, else a list.
 
     \b
     Example:
       code-kit trace src/domain/order.ts
     """
     config, project, snapshot = invocation.required_config(), invocation.project, invocation.snapshot
-    files, named = files_named(invocation, paths), [project.relative(path) for path in paths]
+    files, named = invocation.files(paths, may_be_new=True), [project.relative(path) for path in paths]
     baseline = load_baseline(project) or NO_BASELINE
-    links, problems = invocation.with_index(lambda index: links_of(index, snapshot, config, baseline, files))
+    links, problems = invocation.workspace.ask(links_of, snapshot, config, baseline, files)
     plan = plan_of(snapshot, config)
     deliveries = deliveries_of(snapshot, plan, named, files) if plan else {}
     tell_problems(problems + (plan.problems if plan else []))
@@ -69,7 +69,8 @@ def _lines(config: Config, place: Placement, links: Links, deliveries: list[Deli
         yield f"  Protected: anyone but the lead needs the approval {place.protection.approval}."
     if place.layer:
         yield f"  {next(rule_lines(Config({'layers': [place.layer.document]})))}"
-        yield from [f"  Why: {place.layer.why}"] * bool(place.layer.why)
+        if place.layer.why:
+            yield f"  Why: {place.layer.why}"
     else:
         yield "  In no layer."
     sections = {
@@ -82,5 +83,6 @@ def _lines(config: Config, place: Placement, links: Links, deliveries: list[Deli
         "Violations": violation_lines(links.violations),
     }
     for title, lines in sections.items():
-        yield from [f"  {title}:"] * bool(lines)
+        if lines:
+            yield f"  {title}:"
         yield from (f"    {line}" for line in lines)

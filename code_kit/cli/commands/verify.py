@@ -1,4 +1,3 @@
-import contextlib
 import sys
 
 import click
@@ -9,14 +8,9 @@ from code_kit.cli.reporters.findings import violation_lines
 from code_kit.cli.reporters.terminal import notice, show, styled
 from code_kit.cli.reporters.text import report_lines, tell_problems, totals, unchecked_line
 from code_kit.errors import UserError
-from code_kit.index.git.branches import merge_base
-from code_kit.index.project import CONFIG_PATH, Project
-from code_kit.index.snapshots.commits import commit_tree, staged_tree
-from code_kit.index.snapshots.listing import Listing
-from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
-from code_kit.rules.checks.gate import Verdict, baseline_in, config_in, governed_at, verify
-from code_kit.rules.config.loading import ConfigError
-from code_kit.rules.config.model import NO_RULES, Config
+from code_kit.index.project import Project
+from code_kit.index.snapshots.commits import staged_tree
+from code_kit.rules.checks.gate import Verdict, subject_of, verify
 
 _ALONE = "There is no remote and no main branch to compare with, so the tree was judged against its baseline alone."
 
@@ -51,40 +45,24 @@ def command(
     """
     if staged and invocation.at:
         raise UserError("--staged and --at each choose what to judge. Give one of them.")
-    tip = invocation.snapshot.commit if invocation.at else None
-    base_commit = merge_base(invocation.project, base, tip)
-    base_tree = commit_tree(invocation.project, base_commit) if base_commit else None
-    if base_tree:
-        invocation.project = base_tree.project = governed_at(base_tree, invocation.project.relative("."))
-    project = invocation.project
-    tree = staged_tree(project) if staged else invocation.snapshot
-    tree.project = project
-    is_on_disk = not staged and not invocation.at
-    config = invocation.config if is_on_disk or invocation.config_path else config_in(tree) or NO_RULES
-    if config is NO_RULES and not (base_tree and base_tree.content(CONFIG_PATH) is not None):
-        config = invocation.required_config()
-    baseline = (load_baseline(project) or NO_BASELINE) if is_on_disk else baseline_in(tree)
-    verdict = invocation.with_index(
-        lambda index: verify(index, tree, config, baseline, base_tree, allow_loosening=allow_loosening)
-    )
-    if led := _led_configs(None if allow_loosening else base_tree, tree, config):
+    tree = staged_tree(invocation.project) if staged else invocation.snapshot
+    subject = subject_of(tree, base, invocation.config if invocation.config_path else None)
+    verdict = invocation.workspace.ask(verify, subject, allow_loosening=allow_loosening)
+    project, base_tree = tree.project, subject.base
+    configs = [(tree, subject.config)]
+    if base_tree and subject.base_config and not allow_loosening:
+        configs.insert(0, (base_tree, subject.base_config))
+    if led := [(snapshot, config) for snapshot, config in configs if config.has_lead]:
         from code_kit.rules.team.gate import with_team_rules
 
         verdict = with_team_rules(
             verdict, led, base_tree, tree, named=branch, at=invocation.at, staged=staged, checks=not no_checks
         )
-    for line in verdict.notices + [_ALONE] * (base_tree is None):
+    for line in verdict.notices if base_tree else [*verdict.notices, _ALONE]:
         notice(line)
     tell_problems(verdict.report.unchecked.problems)
-    _report(verdict, "json" if invocation.as_json else output, project, base_commit)
+    _report(verdict, "json" if invocation.as_json else output, project, base_tree.commit if base_tree else None)
     return int(not verdict.passes)
-
-
-def _led_configs(base: Listing | None, tree: Listing, config: Config) -> list[tuple[Listing, Config]]:
-    configs = [(tree, config)]
-    with contextlib.suppress(ConfigError):  # The verdict already says that the base's is not valid.
-        configs[:0] = [(base, config_in(base) or NO_RULES)] if base else []
-    return [(snapshot, found) for snapshot, found in configs if found.has_lead]
 
 
 def _report(verdict: Verdict, output: str, project: Project, base_commit: str | None) -> None:

@@ -1,8 +1,8 @@
 import click
 
 from code_kit.cli.invocation import Invocation, common_options
-from code_kit.cli.places import files_named, placement_json
 from code_kit.cli.reporters.as_json import show_json
+from code_kit.cli.reporters.placements import placement_json
 from code_kit.cli.reporters.terminal import show
 from code_kit.rules.team.placement import Placement, placements_of
 
@@ -13,14 +13,14 @@ from code_kit.rules.team.placement import Placement, placements_of
 def command(invocation: Invocation, paths: tuple[str, ...]) -> None:
     """Say who may write each file, and which layer holds it.
 
-    PATHS are folders or files, which need not exist yet.
+    PATHS are selectors, folders or files, which need not exist yet.
 
     \b
     Example:
       code-kit who apps/web/page.tsx packages/domain
     """
     config = invocation.required_config()
-    placements = placements_of(invocation.project, config, files_named(invocation, paths))
+    placements = placements_of(invocation.project, config, invocation.files(paths, may_be_new=True))
     if invocation.as_json:
         show_json({"paths": list(map(placement_json, placements))})
     else:

@@ -15,7 +15,6 @@ from code_kit.cli.invocation import Invocation
 from code_kit.cli.reporters.text import totals
 from code_kit.errors import UserError
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
-from code_kit.index.workspace import has_index
 from code_kit.rules.baseline.file import NO_BASELINE, BaselineError, load_baseline
 from code_kit.rules.checks.tree import report_on
 from code_kit.rules.config.model import NO_RULES, Config
@@ -41,7 +40,7 @@ def diagnose(invocation: Invocation) -> Iterator[Result]:
         yield from _tree(invocation, config)
     # The hook reads only the project's own config.
     is_live = config.has_import_rules and not invocation.config_path
-    yield from _installation(invocation, config, make_sample_write(invocation.snapshot, config) if is_live else None)
+    yield from _installation(invocation, config, make_sample_write(invocation.workspace, config) if is_live else None)
 
 
 def _tree(invocation: Invocation, config: Config) -> Iterator[Result]:
@@ -50,9 +49,7 @@ def _tree(invocation: Invocation, config: Config) -> Iterator[Result]:
         baseline = load_baseline(project)
     except BaselineError as error:
         damage = str(error)
-    report = invocation.with_index(
-        lambda index: report_on(index.graph(invocation.snapshot, config.settings), config, baseline or NO_BASELINE)
-    )
+    report = invocation.ask(lambda graph: report_on(graph, config, baseline or NO_BASELINE))
     for glob in report.unchecked.empty_globs:
         yield Result("config", WARNING, f"The glob {glob} matches no file.")
     if damage:
@@ -65,7 +62,7 @@ def _tree(invocation: Invocation, config: Config) -> Iterator[Result]:
         yield Result("baseline", WARNING, f"{BASELINE_PATH} lists {fixed}. Run: code-kit baseline --write")
     else:
         yield Result("baseline", OK, totals(report))
-    if has_index(project):
+    if invocation.workspace.has_index():
         yield Result("index", OK, f"Up to date in {project.cache_dir()}.")
     else:
         way_out = "Set CODE_KIT_CACHE_DIR to a folder that can be written."

@@ -9,6 +9,7 @@ from code_kit.cli.hooks.session_state import MAX_REPORTS, SessionState
 from code_kit.cli.reporters.rules import rule_lines
 from code_kit.cli.reporters.terminal import printable
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project, locate
+from code_kit.index.workspace import ask_once
 from code_kit.rules.checks.since_start import drift_since, signature, start_at_head, take_start
 from code_kit.rules.config.loading import ConfigError, load_config
 from code_kit.rules.violation import Violation
@@ -43,7 +44,7 @@ def at_start(event: Event) -> Answer:
     state = SessionState(project, event)
     # A resumed or compacted session starts again under the same id, with its own work in the tree.
     if not state.own("start") or not event.session:
-        state.record_start(take_start(project, config))
+        state.record_start(ask_once(project, take_start, config))
     headline = "code-kit checks each write in this project against these import rules:"
     return Answer(context="\n".join(map(printable, [headline, *(f"- {line}" for line in rule_lines(config))])))
 
@@ -109,7 +110,7 @@ def _inspect(project: Project, event: Event) -> _Inspection | None:
         start = start_at_head(project, config)
         if event.session and event.kind == AFTER:  # Kept, or committing would hide what the agent is told of now.
             state.record_start(start)
-    drift = drift_since(start, project, config)
+    drift = ask_once(project, drift_since, start, config)
     notices += (f"code-kit: {note.path} was not checked: {note.message}." for note in drift.unread)
     if files := dict.fromkeys(found.entry.source for found in drift.excused):
         notices.append(f"code-kit: {BASELINE_PATH} excuses violations that are new in this session: {listed(files)}.")

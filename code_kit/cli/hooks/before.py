@@ -8,11 +8,12 @@ from code_kit.rules.config.loading import ConfigError, load_config
 from code_kit.rules.config.model import Config
 
 
-def before_tool(event: Event) -> Answer:
-    return combined([_before_write(*found) for found in changes_by_project(event.edits).items()])
+def before_tool(event: Event, deadline: float) -> Answer:
+    """Past the `deadline`, by `time.monotonic`, no more files are parsed for the index."""
+    return combined([_before_write(*found, deadline) for found in changes_by_project(event.edits).items()])
 
 
-def _before_write(project: Project, changes: dict[str, Change]) -> Answer:
+def _before_write(project: Project, changes: dict[str, Change], deadline: float) -> Answer:
     config_path, baseline_path = (project.relative(path, project.root) for path in (CONFIG_PATH, BASELINE_PATH))
     try:
         config = load_config(project)
@@ -21,7 +22,7 @@ def _before_write(project: Project, changes: dict[str, Change]) -> Answer:
         return Answer() if is_repair else Answer(f"code-kit refuses every write until its config is mended.\n{error}")
     if not config:
         return Answer()
-    answers = [_imports(project, config, changes)] if may_add_imports(config, changes) else []
+    answers = [_imports(project, config, changes, deadline)] if may_add_imports(config, changes) else []
     for path, change in changes.items():
         if path == baseline_path:
             answers.append(_baseline(project, config, change))
@@ -36,10 +37,11 @@ def _before_write(project: Project, changes: dict[str, Change]) -> Answer:
     return combined(answers)
 
 
-def _imports(project: Project, config: Config, changes: dict[str, Change]) -> Answer:
+def _imports(project: Project, config: Config, changes: dict[str, Change], deadline: float) -> Answer:
+    from code_kit.index.workspace import ask_once
     from code_kit.rules.checks.edit import precheck
 
-    violations, notices = precheck(project, config, changes)
+    violations, notices = ask_once(project, precheck, config, changes, deadline)
     answer = Answer(notice="\n".join(f"code-kit: {notice}" for notice in notices))
     if not violations:
         return answer
@@ -51,15 +53,16 @@ def _imports(project: Project, config: Config, changes: dict[str, Change]) -> An
 
 
 def _baseline(project: Project, config: Config, change: Change) -> Answer:
+    from code_kit.index.workspace import ask_once
     from code_kit.rules.baseline.file import BaselineError
     from code_kit.rules.checks.safeguards import added_entries
 
     try:
-        added_entries(project, config, change._replace(old=None))
+        ask_once(project, added_entries, config, change._replace(old=None))
     except BaselineError as error:
         return Answer(f"code-kit refused this write. After it, {error}")
     try:
-        added = added_entries(project, config, change)
+        added = ask_once(project, added_entries, config, change)
     except BaselineError:
         return Answer(question=f"{BASELINE_PATH} is damaged, so it cannot be told whether this edit adds to it.")
     if not added:

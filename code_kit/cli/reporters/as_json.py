@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from code_kit.index.graph.graph import Import
+from code_kit.index.graph.model import Import
 from code_kit.notes import Note
 from code_kit.rules.baseline.file import entry_json, json_by_line
 from code_kit.rules.checks.tree import Report, Unchecked

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from code_kit.cli.reporters.terminal import styled
-from code_kit.index.graph.graph import Import
+from code_kit.index.graph.model import Import
 from code_kit.rules.violation import Violation
 
 
@@ -42,6 +42,10 @@ def violation_lines(violations: list[Violation]) -> list[str]:
 
 def hop_line(found: Import) -> str:
     return f"{found.source}:{found.line}  {found.specifier} -> {target_text(found)}"
+
+
+def typed_hop_line(found: Import) -> str:
+    return f"{hop_line(found)}  [type]" if found.type_only else hop_line(found)
 
 
 def target_text(found: Import) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from code_kit.cli.reporters.terminal import printable, styled
-from code_kit.index.queries.sql import Table
+from code_kit.index.queries.views import Table
 
 
 def table_lines(table: Table) -> Iterator[str]:

@@ -7,7 +7,7 @@ from code_kit.files import read_existing
 from code_kit.index import git
 from code_kit.index.git.branches import common_ancestor
 from code_kit.index.project import Project
-from code_kit.index.snapshots.base import is_installed
+from code_kit.paths import is_installed
 
 DETACHED = "HEAD"
 
@@ -37,13 +37,6 @@ def listed_by(project: Project, command: str, *arguments: str) -> list[str]:
     """The files that a git command of the diff family names."""
     names = git.run(project.root, command, "-z", "--name-only", "--no-renames", *arguments)
     return own_paths(project, git.fields(names))
-
-
-def is_ignored(project: Project, path: str) -> bool:
-    if not project.git_dir:
-        return False
-    process = git.start(project.root, "check-ignore", "--", "./" + path, env={"GIT_LITERAL_PATHSPECS": "0"})
-    return bool(git.finish(process, succeeds=(0, 1, 128)))
 
 
 def own_paths(project: Project, paths: Iterable[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Runs git, without ever taking its index lock."""
 
+import contextlib
 import os
-from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from code_kit.errors import UserError
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 # A git hook exports these, and they would point every call at the hook's repository.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE")
 Process: TypeAlias = "subprocess.Popen[bytes]"
+_blob_readers: dict[tuple[int, str], Process] = {}
 
 
 class GitError(UserError):
@@ -67,19 +68,29 @@ def find_commit(folder: str, ref: str) -> str | None:
     return named and attempt(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", named + "^{commit}")
 
 
+def stop(process: Process) -> None:
+    """Ends a process that may still run, and leaves nothing of it behind."""
+    with contextlib.suppress(OSError), process:
+        process.kill()
+
+
 def read_blob(folder: str, blob: str) -> bytes:
     """Raises OSError if the repository lacks the blob."""
-    process = _blob_reader(folder, os.getpid())
+    # A process that is in use is taken out of the list, so that no two threads share one.
+    key = (os.getpid(), folder)
+    process = _blob_readers.pop(key, None) or start(folder, "cat-file", "--batch")
     assert process.stdin and process.stdout
     process.stdin.write(blob.encode() + b"\n")
     process.stdin.flush()
     header = process.stdout.readline().split()
-    if len(header) != 3:
-        _blob_reader.cache_clear()  # git may have given up.
+    content = process.stdout.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
+    if content is None or _blob_readers.setdefault(key, process) is not process:
+        stop(process)
+    if content is None:
         raise OSError("its content is missing from this clone")
-    return process.stdout.read(int(header[2]) + 1)[:-1]
+    return content
 
 
-@cache
-def _blob_reader(folder: str, _process_id: int) -> Process:
-    return start(folder, "cat-file", "--batch")
+def stop_blob_reader(folder: str) -> None:
+    if process := _blob_readers.pop((os.getpid(), folder), None):
+        stop(process)

@@ -1,153 +1,94 @@
-"""The import graph of one snapshot, as SQL tables.
+"""The import graph of one snapshot. Each question loads the files that it is about."""
 
-The tables `files`, `imports` and `problems` are views. They show a stored graph, less the files that differ in this
-snapshot, plus the rows made afresh for those. So a query never writes to the index, and never waits for it.
-"""
-
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
-from code_kit.analyzer.extraction.extract import Extraction, extract, failed
-from code_kit.analyzer.languages import SOURCES, dialect_of
-from code_kit.index.graph.linker import Linker, Row
-from code_kit.index.graph.settings import Settings
-from code_kit.index.snapshots.base import Snapshot
-from code_kit.index.store import database as store
+from code_kit.analyzer.resolution.packages import Package
+from code_kit.index.graph.loader import Loader
+from code_kit.index.graph.model import Import
+from code_kit.index.graph.re_exports import ReExports
+from code_kit.index.graph.tables import Row
+from code_kit.index.graph.where import ALL, HAS_TARGET, Condition, Files
+from code_kit.notes import Note
 
 if TYPE_CHECKING:
-    from code_kit.analyzer.extraction.exports import Exports
+    from code_kit.index.snapshots.listing import Listing
 
-_BATCH = 500
-_NULLABLE = ("layer", "source_layer", "target", "package", "reason", "target_layer")
-_ROWS = {
-    table: ", ".join("nullif(?, 0)" if column in _NULLABLE else "?" for column in columns.split(", "))
-    for table, (columns, _) in store.GRAPH_TABLES.items()
-}
-
-
-class Import(NamedTuple):
-    source: str
-    line: int
-    specifier: str
-    kind: str
-    type_only: bool
-    names: str
-    """Joined by commas, with `type ` before each type; `*` for the whole module."""
-    runtime: bool
-    state: str
-    """`file`, `package`, `builtin` or `unresolved`."""
-    target: str | None
-    """The file, or the file that an unresolved import would be."""
-    package: str | None
-    """The name of an outside or workspace package, or of a builtin."""
-    reason: str | None
-    """Why it is unresolved, or why a package may really be an alias."""
-    source_layer: str | None
-    target_layer: str | None
+# `+` keeps SQLite from merging two sorted scans, which is slower than sorting the few rows found.
+IN_SOURCE_ORDER = "ORDER BY +source, position"
 
 
 class Graph:
-    """Holds only the files that were loaded, and keeps nothing. `IndexedGraph` adds the index."""
+    """Paths are relative to the root. A `Workspace` gives graphs, and they last until it saves."""
 
-    def __init__(
-        self, snapshot: Snapshot, settings: Settings, db: sqlite3.Connection | None = None, stored: int = 0
-    ) -> None:
-        self.snapshot = snapshot
-        self.project = snapshot.project
-        self.settings = settings
-        self.db = db or store.connect(None)
-        self._exports: dict[str, Exports] = {}
-        self.db.execute("CREATE TEMP TABLE replaced (source PRIMARY KEY) WITHOUT ROWID")
-        for table, (columns, key) in store.GRAPH_TABLES.items():
-            self.db.execute(f"CREATE TEMP TABLE fresh_{table} ({columns}, PRIMARY KEY ({key})) WITHOUT ROWID")
-            # SQLite tests a correlated subquery last, on the few rows that a query leaves.
-            kept = f"SELECT {columns} FROM stored_{table} AS kept WHERE graph = {stored} AND NOT EXISTS "
-            kept += "(SELECT 1 FROM replaced WHERE replaced.source = kept.source) UNION ALL "
-            self.db.execute(f"CREATE TEMP VIEW {table} AS {kept if stored else ''} SELECT * FROM fresh_{table}")
+    def __init__(self, loader: Loader) -> None:
+        self.snapshot = loader.snapshot
+        self.project = loader.snapshot.project
+        self.options = loader.options
+        self.resolver = loader.linker.resolver
+        self.load = loader.load
+        """Loads many files in one go, which is quicker than question by question."""
+        self.exports = cache(loader.exports)
+        self._loader = loader
+
+    @property
+    def listing(self) -> "Listing":
+        listing: Listing = self.snapshot.listed()
+        return listing
 
     @cached_property
-    def linker(self) -> Linker:
-        return Linker(self.snapshot, self.settings)
-
-    def load(self, paths: Iterable[str]) -> int:
-        """Makes sure that the tables hold these files, as far as they are sources. Gives how many were new."""
-        loaded = set(self.column("SELECT source FROM files"))
-        sources = [path for path in dict.fromkeys(paths) if path not in loaded and self._is_source(path)]
-        self.add((path, *self._extract(path)) for path in sources)
-        return len(sources)
-
-    def imports(self, where: str = "1", parameters: Sequence[Any] = ()) -> list[Import]:
-        """The loaded imports that meet an SQL condition, by file and in source order."""
-        columns = ", ".join(Import._fields)
-        # `+` keeps SQLite from merging two sorted scans, which is slower than sorting the few rows found.
-        rows = self.db.execute(f"SELECT {columns} FROM imports WHERE {where} ORDER BY +source, position", parameters)
-        return list(map(Import._make, rows))
-
-    def imports_of(self, path: str) -> list[Import]:
-        self.load([path])
-        return self.imports("source = ?", [path])
-
-    def column(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
-        return [row[0] for row in self.db.execute(sql, parameters)]
-
-    def define(self, function: Callable[..., Any]) -> None:
-        """Lets SQL call a function by its name. It runs once for each distinct set of arguments."""
-        self.db.create_function(function.__name__, function.__code__.co_argcount, cache(function))
+    def re_exports(self) -> ReExports:
+        return ReExports(self.exports, self.imports)
 
     def has_file(self, path: str) -> bool:
         return self.snapshot.is_file(self.project.from_top(path))
 
-    def exports(self, path: str) -> "Exports":
-        from code_kit.analyzer.extraction.exports import Exports
+    def package_around(self, folder: str) -> Package | None:
+        """That of the nearest package.json."""
+        return self.resolver.packages.nearest(self.project.from_top(folder))
 
-        if path not in self._exports:
-            self._exports[path] = self._read_exports(path) if self._is_source(path) else Exports([], {}, [], False)
-        return self._exports[path]
+    def sources(self, files: Files = ALL) -> list[str]:
+        """The source files, in no order. Nothing is parsed for this."""
+        self._loader.list_files(files)
+        return [source for (source,) in self._loader.tables.select("source FROM files", files)]
 
-    def _read_exports(self, path: str) -> "Exports":
-        from code_kit.analyzer.extraction.exports import Exports, read_exports
+    def count_sources(self) -> tuple[int, int]:
+        """How many there are, and how many of them are in a layer."""
+        self._loader.list_files(ALL)
+        return self._loader.tables.select("count(*), count(source_layer) FROM files", ALL)[0]
 
-        try:
-            return read_exports(self.snapshot.read(self.project.from_top(path)), dialect_of(path))
-        except OSError:
-            return Exports([], {}, [], False)
+    def imports(self, files: Files = ALL, *conditions: Condition) -> list[Import]:
+        """The imports of some files that meet all the conditions, by file and in source order."""
+        return list(map(Import._make, self.rows(", ".join(Import._fields), files, *conditions, order=IN_SOURCE_ORDER)))
 
-    def _is_source(self, path: str) -> bool:
-        is_inside = path.endswith(SOURCES) and not path.startswith("../")
-        return is_inside and self.has_file(path) and self.snapshot.link(self.project.from_top(path)) is None
+    def count_imports(self, files: Files = ALL, *conditions: Condition) -> int:
+        return sum(count for (count,) in self.rows("count(*)", files, *conditions))
 
-    def _extract(self, path: str) -> Extraction:
-        try:
-            return extract(self.snapshot.read(self.project.from_top(path)), dialect_of(path))
-        except OSError as error:
-            return failed(error)
+    def edges(self, files: Files = ALL, *conditions: Condition) -> list[tuple[str, str]]:
+        """The importer and the target of each import that has one, in no order. It is quicker than `imports`."""
+        return self.rows("source, target", files, *conditions, HAS_TARGET)
 
-    def add(self, extractions: Iterable[tuple[str, Any, Any]]) -> None:
-        """Resolves and inserts each file, given with its imports and its problems."""
-        rows: dict[str, list[Row]] = {table: [] for table in store.GRAPH_TABLES}
-        for source, found, problems in extractions:
-            probed = self.linker.link(source, found, rows["imports"])
-            rows["files"].append((source, self.settings.layer_of(source) or 0, 0, probed))
-            if problems:
-                rows["problems"] += ((source, position, *problem) for position, problem in enumerate(problems))
-            if len(rows["files"]) == _BATCH:
-                self._insert(rows)
-        self._insert(rows)
+    def targets(self, files: Files = ALL, *conditions: Condition) -> set[str]:
+        return {target for (target,) in self.rows("DISTINCT target", files, *conditions, HAS_TARGET)}
 
-    def _insert(self, rows: dict[str, list[Row]]) -> None:
-        for table, values in rows.items():
-            if values:
-                self.db.executemany(f"REPLACE INTO fresh_{table} VALUES ({_ROWS[table]})", values)
-                values.clear()
+    def packages(self) -> list[str]:
+        """The names of all that are imported, sorted. Those of the workspace and builtins count."""
+        return sorted(package for (package,) in self.rows("DISTINCT package") if package)
 
+    def problems(self, files: Files = ALL) -> list[Note]:
+        """What could not be read or understood in some files."""
+        self.load(files)
+        rows = self._loader.tables.select("source, line, kind, detail FROM problems", files, order=IN_SOURCE_ORDER)
+        return list(map(Note._make, rows))
 
-def marks(values: Sequence[Any]) -> str:
-    """The SQL placeholders for some values."""
-    return ", ".join("?" * len(values))
+    def settings_problems(self) -> list[Note]:
+        return [Note(path, 0, "settings", problem) for path, problem in self._loader.broken_settings().items()]
 
+    def all_problems(self) -> list[Note]:
+        in_sources = self.problems()  # Resolving may come across more settings files.
+        return self.settings_problems() + in_sources
 
-def batches(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
-    """Few enough values at a time for one SQL statement."""
-    return (values[start : start + _BATCH] for start in range(0, len(values), _BATCH))
+    def rows(self, columns: str, files: Files = ALL, *conditions: Condition, order: str = "") -> list[Row]:
+        """For queries in index/ alone: columns in SQL, which may call the first condition's function `function0`."""
+        self.load(files)
+        return self._loader.tables.select(f"{columns} FROM imports", files, conditions, order)

@@ -1,24 +1,21 @@
 """Turns the imports found in a file into rows of the graph, by resolving each."""
 
-from typing import Any
-
 from code_kit.analyzer.extraction.extract import Found
 from code_kit.analyzer.languages import DECLARATIONS
 from code_kit.analyzer.resolution.resolver import Importer, Resolver, depends_on_folder
-from code_kit.index.graph.settings import Settings
+from code_kit.index.graph.model import GraphOptions
+from code_kit.index.graph.tables import Row
 from code_kit.index.snapshots.base import Snapshot
 
-Row = tuple[Any, ...]
-"""Only text and numbers, with 0 for NULL: sqlite3 binds None and booleans several times slower."""
 _RUNTIME_KINDS = frozenset({"import", "export", "require", "dynamic"})
 _Memo = dict[tuple[str, str], tuple[Row, set[str]]]
 
 
 class Linker:
-    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
+    def __init__(self, snapshot: Snapshot, options: GraphOptions) -> None:
         self._project = snapshot.project
-        self._layer_of = settings.layer_of
-        aliases = {prefix: self._project.from_top(path) for prefix, path in settings.aliases.items()}
+        self._layer_of = options.layer_of
+        aliases = {prefix: self._project.from_top(path) for prefix, path in options.aliases.items()}
         self.resolver = Resolver(snapshot, aliases)
         self._bare: dict[Importer, _Memo] = {}
         self._local: dict[Importer, tuple[_Memo, _Memo]] = {}

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from posixpath import commonprefix
 
 from code_kit.analyzer.resolution.finder import Finder
-from code_kit.index.graph.graph import Import
+from code_kit.index.graph.model import Import
 from code_kit.index.snapshots.listing import Listing
 from code_kit.paths import basename, join, parent
 

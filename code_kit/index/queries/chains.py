@@ -2,8 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import islice
+from typing import NamedTuple
 
-from code_kit.index.graph.graph import Graph, Import, batches, marks
+from code_kit.batches import batches
+from code_kit.errors import UserError
+from code_kit.index.graph import where
+from code_kit.index.graph.graph import Graph
+from code_kit.index.graph.model import Import
+from code_kit.index.queries.arguments import select
 
 IsGoal = Callable[[str | None, str | None], bool]
 """Takes the target and the package of an import."""
@@ -11,27 +18,45 @@ _Hop = tuple[str, int]
 """An import, as its file and its position there."""
 
 
-def chains(graph: Graph, starts: Iterable[str], is_goal: IsGoal, condition: str = "1") -> Iterator[list[Import]]:
+class Chains(NamedTuple):
+    shortest: list[list[Import]]
+    has_more: bool
+
+
+def chains_between(graph: Graph, origin: str, goal: str, *, only_runtime: bool, limit: int) -> Chains:
+    """`origin` and `goal` are selectors, as commands take them."""
+    graph.load(where.ALL)
+    start, end = select([origin], graph), select([goal], graph)
+    sources = list(filter(start.has_file, graph.sources()))
+    if not sources and start.selectors[0].kind == "package":
+        raise UserError(f"{origin} has no source file in this project, so no chain starts there. Name it as TO.")
+
+    def is_goal(target: str | None, package: str | None) -> bool:
+        return bool((package and end.has_package(package)) or (target and end.has_file(target)))
+
+    starts = [path for path in sources if not end.has_file(path)] or sources
+    found = list(islice(chains(graph, starts, is_goal, where.RUNTIME if only_runtime else where.ALL), limit + 1))
+    return Chains(found[:limit], len(found) > limit)
+
+
+def chains(graph: Graph, starts: Iterable[str], is_goal: IsGoal, followed: where.Condition) -> Iterator[list[Import]]:
     """Every shortest chain, then the longer ones that reach each file on their way by the fewest imports.
 
-    A chain ends where it first meets the goal. Only imports that meet the SQL `condition` are followed, and of a file's
-    imports of one target only the first.
+    A chain ends where it first meets the goal. Of a file's imports of one target, only the first is followed.
     """
     arrivals: dict[str, list[_Hop]] = {path: [] for path in sorted(starts)}
     level = list(arrivals)
 
     @cache
     def import_at(hop: _Hop) -> Import:
-        return graph.imports("source = ? AND position = ?", hop)[0]
+        return graph.imports([hop[0]], where.Condition("position = ?", hop[1:]))[0]
 
     while level:
         following: dict[str, list[_Hop]] = {}
         for batch in batches(level):
-            select = f"SELECT source, position, state, target, package FROM imports WHERE source IN ({marks(batch)})"
             seen = set()
-            for source, position, state, target, package in sorted(
-                graph.db.execute(f"{select} AND {condition}", batch)
-            ):
+            rows = graph.rows("source, position, state, target, package", batch, followed)
+            for source, position, state, target, package in sorted(rows):
                 if (edge := (source, target or package)) in seen:
                     continue
                 seen.add(edge)

@@ -7,13 +7,13 @@ from code_kit.analyzer.resolution.finder import is_settings
 from code_kit.analyzer.resolution.manifests import INSTALL_FILES
 from code_kit.documents import strings
 from code_kit.index.algorithms.traversal import reachable
-from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.graph.graph import Graph
 from code_kit.paths import basename, parent
 
 
-def governed_files(graph: IndexedGraph, paths: Iterable[str]) -> list[str]:
+def configured_files(graph: Graph, paths: Iterable[str]) -> list[str]:
     """Paths are relative to the root, and may lie above it."""
-    project, snapshot = graph.project, graph.snapshot
+    project, snapshot = graph.project, graph.listing
     listed = list(map(project.from_top, paths))
     folders = {parent(path) for path in listed if basename(path) in INSTALL_FILES}
     found = {path for folder in folders for path in snapshot.below(folder and folder + "/")}
@@ -23,30 +23,30 @@ def governed_files(graph: IndexedGraph, paths: Iterable[str]) -> list[str]:
     return [project.from_root(path) for path in found if snapshot.is_source(path)]
 
 
-def _extending(graph: IndexedGraph, documents: list[str]) -> list[str]:
+def _extending(graph: Graph, documents: list[str]) -> list[str]:
     """The tsconfigs that are one of the documents, or extend one at any remove."""
-    resolver = graph.linker.resolver
-    configs = [path for path in graph.snapshot.paths if is_settings(path) and _is_tsconfig(path)]
+    resolver = graph.resolver
+    configs = [path for path in graph.listing.paths if is_settings(path) and _is_tsconfig(path)]
     extenders = defaultdict(list)
     known = set(configs)
     for path in configs:
         for specifier in strings((resolver.finder.settings(path) or {}).get("extends")):
             if base := resolver.tsconfigs.extended(parent(path), specifier.replace("\\", "/")):
-                extenders[graph.snapshot.real(base)].append(path)
+                extenders[graph.listing.real(base)].append(path)
                 configs += {base} - known
                 known.add(base)
     return sorted(filter(_is_tsconfig, reachable(documents, extenders) & known))
 
 
-def _compiled_with(graph: IndexedGraph, paths: list[str]) -> list[str]:
+def _compiled_with(graph: Graph, paths: list[str]) -> list[str]:
     """The files that one of the tsconfigs owns, or includes from beside their own, as tsconfig.build.json does."""
-    resolver, snapshot = graph.linker.resolver, graph.snapshot
+    resolver, snapshot = graph.resolver, graph.listing
     configs = set(filter(None, map(resolver.tsconfigs.load, paths)))
     in_folder = defaultdict(list)
     for config in configs:
         in_folder[config.folder].append(config)
 
-    def is_governed(path: str) -> bool:
+    def is_configured(path: str) -> bool:
         importer = resolver.importer(path)
         if importer.tsconfig in configs or importer.nearest_tsconfig in configs:
             return True
@@ -54,7 +54,7 @@ def _compiled_with(graph: IndexedGraph, paths: list[str]) -> list[str]:
         return any(config.includes(path) for config in beside)
 
     below = {path for folder in in_folder for path in snapshot.below(folder and folder + "/")}
-    return [path for path in below if snapshot.is_source(path) and is_governed(path)]
+    return [path for path in below if snapshot.is_source(path) and is_configured(path)]
 
 
 def _is_tsconfig(path: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.graph.graph import Graph
 from code_kit.paths import parent
 
 GROUPINGS = ("folder", "package", "layer", "file")
@@ -11,7 +11,7 @@ ROOT = "."
 NO_LAYER = "(no layer)"
 
 
-def grouping(graph: IndexedGraph, by: str, depth: int = 2) -> Callable[[str], str]:
+def grouping(graph: Graph, by: str, depth: int = 2) -> Callable[[str], str]:
     """Gives the node of a root-relative path. `by` is one of GROUPINGS, and a folder is cut to `depth` segments."""
     project = graph.project
 
@@ -21,7 +21,7 @@ def grouping(graph: IndexedGraph, by: str, depth: int = 2) -> Callable[[str], st
 
     @cache
     def package_around(folder: str) -> str:
-        package = graph.linker.resolver.packages.nearest(project.from_top(folder))
+        package = graph.package_around(folder)
         if package is None:
             return cut(folder)
         return package.name or project.from_root(package.folder) or ROOT
@@ -29,7 +29,7 @@ def grouping(graph: IndexedGraph, by: str, depth: int = 2) -> Callable[[str], st
     node_of: dict[str, Callable[[str], str]] = {
         "folder": lambda path: cut(parent(path)),
         "package": lambda path: package_around(parent(path)),
-        "layer": lambda path: graph.settings.layer_of(path) or NO_LAYER,
+        "layer": lambda path: graph.options.layer_of(path) or NO_LAYER,
         "file": lambda path: path,
     }
     return node_of[by]

@@ -4,7 +4,18 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
-from code_kit.index.graph.graph import Graph, Import
+from code_kit.errors import UserError
+from code_kit.index.graph import where
+from code_kit.index.graph.graph import Graph
+from code_kit.index.graph.model import Import
+from code_kit.index.graph.re_exports import file_behind
+from code_kit.index.queries.arguments import nearest_path, select
+from code_kit.index.queries.selectors import Predicate, parse_selector
+from code_kit.paths import basename
+from code_kit.wording import suggestion
+
+_SHORTLIST = 2000
+_Place = tuple[str | None, str | None]
 
 
 class Origin(NamedTuple):
@@ -12,62 +23,85 @@ class Origin(NamedTuple):
 
     path: str | None
     package: str | None
-    """Set instead of the path for an outside package or a builtin. Neither is set for unresolved imports."""
+    """Set instead of the path for an outside package or a builtin. Neither is set where that is not known."""
     uses: list[Import]
 
 
-def origins_of(graph: Graph, name: str) -> list[Origin]:
+class Matches(NamedTuple):
+    files: list[str]
+    origins: list[Origin]
+    package_uses: list[Import]
+
+
+def find(graph: Graph, text: str, exclude: tuple[str, ...], *, only_orphans: bool) -> Matches:
+    """Raises UserError if nothing is called that."""
+    is_excluded = select(exclude, graph, is_optional=True).has_file
+    files = list(filter(_path_test(graph, text), graph.listing.files()))
+    origins = [] if only_orphans else _origins_of(graph, text)
+    uses = [] if only_orphans else graph.imports(where.ALL, where.one_of("package", [text, "node:" + text]))
+    if text and not (files or origins or uses):
+        raise UserError(f"Nothing here is called {text}.{_nearest(graph, text, with_names=not only_orphans)}")
+    if only_orphans:
+        imported = graph.targets(where.ALL, where.OF_A_FILE, where.Condition("target != source"))
+        files = sorted(set(files).intersection(graph.sources()) - imported)
+
+    def kept(imports: list[Import]) -> list[Import]:
+        return [found for found in imports if not is_excluded(found.source)]
+
+    origins = [origin._replace(uses=left) for origin in origins if (left := kept(origin.uses))]
+    return Matches([path for path in files if not is_excluded(path)], origins, kept(uses))
+
+
+def _path_test(graph: Graph, text: str) -> Predicate:
+    selector = parse_selector(text or ".")
+    if selector.kind != "glob":
+        return select([text], graph).has_file
+    if any(mark in text for mark in "*?{"):
+        return selector._replace(value=text if "/" in text else "**/" + text).files(graph)
+    part = text.lower().removeprefix("./")
+    return lambda path: part in path.lower()
+
+
+def _origins_of(graph: Graph, name: str) -> list[Origin]:
     """One for each place that the name is imported from, the most used first."""
-    named = graph.imports("instr(',' || names || ',', ?) OR instr(names || ',', ?)", [f",{name},", f"type {name},"])
     declaration = cache(lambda path: _declaration(graph, path, name))
     uses = defaultdict(list)
-    for found in named if "," not in name else ():
+    for found in graph.imports(where.ALL, where.takes_name(name)) if "," not in name else ():
         uses[declaration(found.target) if found.state == "file" else _outside(found)].append(found)
     origins = [Origin(*place, imports) for place, imports in uses.items()]
     return sorted(origins, key=lambda origin: (-len(origin.uses), origin.path or "", origin.package or ""))
 
 
-def imports_of_package(graph: Graph, name: str) -> list[Import]:
-    return graph.imports("package IN (?, ?)", [name, "node:" + name])
-
-
-def imported_names(graph: Graph) -> list[str]:
-    """Every name and package that something imports, sorted."""
-    lists = graph.column("SELECT DISTINCT names FROM imports")
-    names = {name.removeprefix("type ") for listed in lists for name in listed.split(",")}
-    return sorted(names.union(graph.column("SELECT DISTINCT package FROM imports WHERE package IS NOT NULL")))
-
-
-def orphans(graph: Graph) -> list[str]:
-    """The source files that no other file imports, sorted."""
-    imported = "SELECT target FROM imports WHERE state = 'file' AND target != source"
-    return sorted(graph.column(f"SELECT source FROM files WHERE source NOT IN ({imported})"))
-
-
-def _declaration(graph: Graph, path: str, name: str) -> tuple[str | None, str | None]:
-    """Follows re-exports to the file that declares a name. Where the trail is lost, the last file that named it."""
-    last_known: tuple[str | None, str | None] = (path, None)
+def _declaration(graph: Graph, path: str, name: str) -> _Place:
+    """The one file or package that declares a name which a file exports."""
+    declared, possible = [], set[_Place]()
     pending = [(path, name)]
     seen = set(pending)
-    while pending:
-        path, name = pending.pop()
-        exports = graph.exports(path)
-        if name in exports.own:
-            return path, None
-        passed_on = {found.specifier: found for found in graph.imports("source = ? AND passes_on", [path])}
-        if name in exports.forwarded:
-            specifier, name, _ = exports.forwarded[name]
-            found = passed_on.get(specifier)
-            if not found or found.state != "file":
-                return _outside(found) if found else (path, None)
-            last_known, pending, steps = (found.target, None), [], [found]
-        else:
-            steps = [passed_on[specifier] for specifier, _ in reversed(exports.stars) if specifier in passed_on]
-        following = [(found.target or "", name) for found in steps if found.state == "file" and name != "*"]
+    for path, name in pending:
+        exports, steps = graph.exports(path), [] if name == "*" else graph.re_exports.steps(path, name)
+        if name == "*" or name in exports.own:
+            declared.append(path)
+        elif not steps and not (exports.complete and (exports.stars or exports.forwarded)):
+            possible.add((path, None))
+        possible.update(_outside(step.through) for step in steps if not file_behind(step.through))
+        following = [(inner, step.name) for step in steps if (inner := file_behind(step.through))]
         pending += (step for step in following if step not in seen)
         seen.update(following)
-    return last_known
+    return (declared[0], None) if declared else possible.pop() if len(possible) == 1 else (None, None)
 
 
-def _outside(found: Import) -> tuple[None, str | None]:
+def _outside(found: Import) -> _Place:
     return None, None if found.state == "unresolved" else found.package
+
+
+def _nearest(graph: Graph, text: str, *, with_names: bool) -> str:
+    paths = graph.listing.files()
+    known = sorted({basename(path).partition(".")[0] for path in paths})
+    if with_names:
+        names = {name.removeprefix("type ") for (listed,) in graph.rows("DISTINCT names") for name in listed.split(",")}
+        known += sorted(names.union(graph.packages()))
+    # Comparing letter by letter is too slow for every name of a large repository.
+    letters = set(text.lower())
+    known.sort(key=lambda name: len(letters.symmetric_difference(name.lower())) + abs(len(name) - len(text)))
+    by_path = nearest_path(text, paths) if "/" in text and not text.startswith("@") else ""
+    return by_path or suggestion(text, known[:_SHORTLIST])

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.graph import where
+from code_kit.index.graph.graph import Graph
 
 Predicate = Callable[[str], bool]
 Pair = tuple[str, str]
 ADDED, REMOVED = "added", "removed"
 
 
-class Scope(NamedTuple):
+class Framing(NamedTuple):
     """Which files a picture holds, and in which node each is."""
 
     node_of: Callable[[str], str]
@@ -49,7 +50,7 @@ class Rollup(NamedTuple):
     edges: list[Edge]
 
 
-class Breach(NamedTuple):
+class Mark(NamedTuple):
     """A violation, on the import as it is written. So one that goes through a barrel ends at the barrel."""
 
     source: str
@@ -64,46 +65,37 @@ class Breach(NamedTuple):
 class Side(NamedTuple):
     """One snapshot, as a picture takes it."""
 
-    graph: IndexedGraph
-    scope: Scope
-    breaches: list[Breach]
+    graph: Graph
+    framing: Framing
+    marks: list[Mark]
 
 
-def breach_at(graph: IndexedGraph, source: str, line: int, specifier: str, message: str) -> Breach:
-    found = graph.imports("source = ? AND line = ? AND specifier = ?", [source, line, specifier])[0]
-    return Breach(source, line, specifier, found.target, found.state == "unresolved", message)
+def mark_at(graph: Graph, source: str, line: int, specifier: str, message: str) -> Mark:
+    found = graph.imports([source], where.Condition("line = ? AND specifier = ?", (line, specifier)))[0]
+    return Mark(source, line, specifier, found.target, found.state == "unresolved", message)
 
 
 def roll_up(side: Side) -> Rollup:
     """An import of a missing file makes an edge only if it is a violation, since rules judge where it would lead."""
-    graph, scope, breaches = side
+    graph, framing, marks = side
 
-    def node_of(path: str) -> str | None:
-        return None if scope.is_excluded and scope.is_excluded(path) else scope.node_of(path)
-
-    def is_focused(path: str) -> bool:
-        return not scope.is_focused or scope.is_focused(path)
-
-    graph.define(node_of)
-    graph.define(is_focused)
-    near_focus = "AND (is_focused(source) OR is_focused(target))" if scope.is_focused else ""
     # Most imports stay within a node, and leaving those out first spares SQLite from sorting them.
-    rows = graph.db.execute(
-        "SELECT node_of(source), node_of(target), count(*) FROM imports "
-        f"WHERE state = 'file' AND node_of(source) != node_of(target) {near_focus} GROUP BY 1, 2"
-    )
+    conditions = [where.Condition("state = 'file' AND {function}(source) != {function}(target)", (), _node_of(framing))]
+    if framing.is_focused:
+        conditions.append(where.Condition("{function}(source) OR {function}(target)", (), framing.is_focused))
+    rows = graph.rows("function0(source), function0(target), count(*)", where.ALL, *conditions, order="GROUP BY 1, 2")
     imports = Counter({(source, target): count for source, target, count in rows})
 
-    def pair(breach: Breach) -> Pair:
-        return scope.node_of(breach.source), scope.node_of(breach.target or breach.source)
+    def pair(mark: Mark) -> Pair:
+        return framing.node_of(mark.source), framing.node_of(mark.target or mark.source)
 
-    held = [breach for breach in breaches if scope.holds(breach.source, breach.target)]
+    held = [mark for mark in marks if framing.holds(mark.source, mark.target)]
     violations = Counter(map(pair, held))
-    imports.update(map(pair, {breach._replace(message="") for breach in held if breach.is_missing}))
+    imports.update(map(pair, {mark._replace(message="") for mark in held if mark.is_missing}))
     edges = [Edge(*ends, count, violations[ends]) for ends, count in sorted(imports.items()) if ends[0] != ends[1]]
 
-    files = _files_by_node(graph)
-    in_focus = graph.column("SELECT node_of(source) FROM files WHERE is_focused(source)") if scope.is_focused else files
+    files = _files_by_node(side)
+    in_focus = map(_node_of(framing), filter(framing.is_focused, graph.sources())) if framing.is_focused else files
     return Rollup(_nodes(files, {*filter(None, in_focus), *_ends_of(edges)}, violations), edges)
 
 
@@ -116,12 +108,16 @@ def compare(after: Side, before: Side) -> Rollup:
 
     old, new = roll_up(before).edges, roll_up(after).edges
     edges = sorted(only_in(new, old, ADDED) + only_in(old, new, REMOVED))
-    return Rollup(_nodes(_files_by_node(after.graph), _ends_of(edges), Counter()), edges)
+    return Rollup(_nodes(_files_by_node(after), _ends_of(edges), Counter()), edges)
 
 
-def _files_by_node(graph: IndexedGraph) -> dict[str, int]:
-    """Only for a graph that has been rolled up, which defines `node_of`."""
-    return dict(graph.db.execute("SELECT node_of(source), count(*) FROM files GROUP BY 1"))
+def _node_of(framing: Framing) -> Callable[[str], str | None]:
+    is_excluded = framing.is_excluded
+    return (lambda path: None if is_excluded(path) else framing.node_of(path)) if is_excluded else framing.node_of
+
+
+def _files_by_node(side: Side) -> Counter[str]:
+    return Counter(filter(None, map(_node_of(side.framing), side.graph.sources())))
 
 
 def _nodes(files: dict[str, int], ids: set[str], violations: Counter[Pair]) -> list[Node]:

@@ -6,12 +6,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from code_kit.analyzer.languages import SOURCES
+from code_kit.analyzer.resolution.finder import is_settings
 from code_kit.documents import parse_json
 from code_kit.index.memo import remembered
 from code_kit.index.project import Project
 from code_kit.paths import join, parent
 
-Changes = Mapping[str, bytes | None]
+Overlay = Mapping[str, bytes | None]
 """The new content of each changed file, or None for a deleted one."""
 
 _MAX_LINK_HOPS = 40
@@ -21,6 +23,15 @@ class Snapshot(ABC):
     """Its paths are relative to the project's `top`."""
 
     project: Project
+    same_targets_as: "Snapshot | None" = None
+    """The snapshot that this one was made from, if every specifier resolves in both alike."""
+
+    @abstractmethod
+    def listed(self) -> Any:
+        """The same files as a `Listing`, which knows all of them."""
+
+    @abstractmethod
+    def with_changes(self, changes: Overlay) -> "Snapshot": ...
 
     @abstractmethod
     def is_file(self, path: str) -> bool: ...
@@ -38,6 +49,14 @@ class Snapshot(ABC):
     @abstractmethod
     def link(self, path: str) -> str | None:
         """What the path points at, if it is a symbolic link."""
+
+    def unless_retargeted(self, changes: Overlay) -> "Snapshot | None":
+        """This snapshot, if the changes are only to the content of its source files."""
+        is_edit = (
+            content is not None and is_plain_source(path) and self.is_file(path) and self.link(path) is None
+            for path, content in changes.items()
+        )
+        return (self.same_targets_as or self) if all(is_edit) else None
 
     def json_texts(self, glob: str) -> dict[str, bytes]:
         texts = {}
@@ -75,5 +94,6 @@ class Snapshot(ABC):
         return self.read(path) if self.is_file(path) else None
 
 
-def is_installed(path: str) -> bool:
-    return "/node_modules/" in "/" + path
+def is_plain_source(path: str) -> bool:
+    """Whether the content of a file has no say in what any specifier resolves to."""
+    return path.endswith(SOURCES) and not is_settings(path)

@@ -1,28 +1,38 @@
 """The working tree, looked at only where asked. It costs the same in a repository of any size."""
 
 import os
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from code_kit.documents import parse_json
 from code_kit.files import read_file
 from code_kit.globs import Globs, split_glob
 from code_kit.index import git
 from code_kit.index.project import Project, as_bytes, as_text, on_disk
-from code_kit.index.snapshots.base import Changes, Snapshot, is_installed
-from code_kit.paths import basename
+from code_kit.index.snapshots.base import Overlay, Snapshot
+from code_kit.index.snapshots.ignores import IgnoreRules
+from code_kit.paths import basename, is_installed
+
+if TYPE_CHECKING:
+    from code_kit.index.snapshots.listing import Listing
 
 
 class Disk(Snapshot):
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, ignores: IgnoreRules, list_files: Callable[[], "Listing"]) -> None:
         self.project = project
-        self.changes: Changes = {}
+        self.changes: Overlay = {}
         self._folders: dict[str, dict[str, os.DirEntry[str]]] = {}
-        self._is_ignored = _Ignored(project)
+        self._ignores = ignores
+        self._list_files = cache(list_files)
 
-    def with_changes(self, changes: Changes) -> "Disk":
-        changed = Disk(self.project)
-        changed.changes, changed._folders, changed._is_ignored = changes, self._folders, self._is_ignored
+    def listed(self) -> "Listing":
+        return self._list_files()
+
+    def with_changes(self, changes: Overlay) -> "Disk":
+        changed = Disk(self.project, self._ignores, lambda: self.listed().with_changes(changes))
+        changed.changes, changed._folders = {**self.changes, **changes}, self._folders
+        changed.same_targets_as = self.unless_retargeted(changes)
         return changed
 
     def parse_json(self, data: bytes) -> Any:
@@ -31,15 +41,13 @@ class Disk(Snapshot):
 
     def is_file(self, path: str) -> bool:
         if path in self.changes:
-            exists = self.changes[path] is not None and not is_installed(path)
-        else:
-            entry = self._entry(path)
-            exists = entry is not None and (entry.is_symlink() or entry.is_file())
-        return exists and not self._is_ignored(path)
+            return self.changes[path] is not None
+        entry = self._entry(path)
+        return entry is not None and (entry.is_symlink() or entry.is_file()) and not self._ignores.ignore(path)
 
     def is_folder(self, path: str) -> bool:
         is_proposed = any(content is not None and name.startswith(path + "/") for name, content in self.changes.items())
-        return is_proposed or not path or (bool(self._entries(path)) and not self._is_ignored(path))
+        return is_proposed or not path or (bool(self._entries(path)) and not self._ignores.ignore(path))
 
     def read(self, path: str) -> bytes:
         content = self.changes.get(path)
@@ -47,7 +55,9 @@ class Disk(Snapshot):
 
     def link(self, path: str) -> str | None:
         entry = self._entry(path)
-        is_link = entry is not None and entry.is_symlink() and path not in self.changes and not self._is_ignored(path)
+        is_link = (
+            entry is not None and entry.is_symlink() and path not in self.changes and not self._ignores.ignore(path)
+        )
         return as_text(os.readlink(os.fsencode(entry.path))) if entry and is_link else None
 
     def json_files(self, glob: str) -> list[str]:
@@ -80,9 +90,7 @@ class Disk(Snapshot):
 
     def _all_below(self, folder: str, name: str) -> list[str]:
         if not self.project.git_dir:
-            from code_kit.index.snapshots.ignores import walk
-
-            return [path for path in walk(self.project.top, folder[:-1]) if basename(path) == name]
+            return [path for path in self._ignores.walk(folder[:-1]) if basename(path) == name]
         listed = git.run(self.project.top, "ls-files", "-z", "-co", "--exclude-standard", "--", as_bytes(folder or "."))
         return [path for path in git.fields(listed) if path.endswith(name) and not is_installed(path)]
 
@@ -107,39 +115,3 @@ class Disk(Snapshot):
             is_nested_repository = entries.pop(".git", None) and folder and self.project.git_dir
             self._folders[folder] = {} if is_nested_repository else entries
         return self._folders[folder]
-
-
-class _Ignored:
-    """Tells whether git ignores a path. One git process answers for all of them."""
-
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._answers: dict[str, bool] = {}
-
-    def __call__(self, path: str) -> bool:
-        if path not in self._answers:
-            top = self._project.top
-            if self._project.git_dir:
-                # Only for a file that a pattern lists is git's index read, which takes long in a large repository.
-                self._answers[path] = self._is_listed(path) and not git.run(top, "ls-files", "--", as_bytes(path))
-            else:
-                from code_kit.index.snapshots.ignores import is_ignored
-
-                self._answers[path] = is_ignored(top, path)
-        return self._answers[path]
-
-    @cached_property
-    def _process(self) -> git.Process:
-        arguments = ("check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
-        return git.start(self._project.top, *arguments, env={"GIT_LITERAL_PATHSPECS": "0", "GIT_FLUSH": "1"})
-
-    def _is_listed(self, path: str) -> bool:
-        process = self._process
-        assert process.stdin and process.stdout
-        process.stdin.write(b"./" + as_bytes(path) + b"\0")
-        process.stdin.flush()
-        answer = b""
-        while answer.count(b"\0") < 4:
-            answer += os.read(process.stdout.fileno(), 1 << 16) or git.finish(process, succeeds=())
-        _source, _line, pattern, _path = answer.split(b"\0")[:4]
-        return bool(pattern) and not pattern.startswith(b"!")

@@ -13,13 +13,14 @@ from code_kit.files import MAX_FILE_BYTES, read_file
 from code_kit.globs import Globs, split_glob
 from code_kit.index import git
 from code_kit.index.project import Project, as_text, on_disk
-from code_kit.index.snapshots.base import Changes, Snapshot, is_installed
+from code_kit.index.snapshots.base import Overlay, Snapshot
+from code_kit.paths import is_installed
 
 LINK = "link:"
 """Stands before the hash of a symbolic link."""
 
 
-class Origin(NamedTuple):
+class BlobAddress(NamedTuple):
     """Where a file's content is, in a form that another process can follow."""
 
     top: str
@@ -62,6 +63,9 @@ class Listing(Snapshot):
         """Files that turned out not to have their listed content, or could not be read."""
         self._targets: dict[str, str] = {}
 
+    def listed(self) -> "Listing":
+        return self
+
     def is_file(self, path: str) -> bool:
         return path in self.blobs
 
@@ -73,6 +77,11 @@ class Listing(Snapshot):
 
     def below(self, prefix: str) -> Iterator[str]:
         return _with_prefix(self.paths, prefix)
+
+    def files(self) -> list[str]:
+        """Every file below the root, relative to it."""
+        prefix = self.project.prefix
+        return [path[len(prefix) :] for path in self.below(prefix)] if prefix else self.paths
 
     def matches_any(self, globs: Globs) -> bool:
         """Whether a file matches globs that are relative to the root."""
@@ -92,26 +101,26 @@ class Listing(Snapshot):
         folder, rest = split_glob(glob)
         return list(filter(Globs([glob], below=False), _with_prefix(self._json_paths, folder if rest else glob)))
 
-    def origin(self, path: str) -> Origin:
+    def address(self, path: str) -> BlobAddress:
         in_git = self.only_in_git is None or path in self.only_in_git
         blob = self.blobs[path].removeprefix(LINK)
-        return Origin(self.project.top, blob, None if in_git else path, self.contents.get(path))
+        return BlobAddress(self.project.top, blob, None if in_git else path, self.contents.get(path))
 
     def read(self, path: str) -> bytes:
-        origin = self.origin(path)
+        address = self.address(path)
         self.unsettled.add(path)
-        content, blob = origin.read()
-        if blob == origin.blob:
+        content, blob = address.read()
+        if blob == address.blob:
             self.unsettled.remove(path)
         return content
 
     def link(self, path: str) -> str | None:
         if path in self.links and path not in self._targets:
-            origin = self.origin(path)
+            address = self.address(path)
             try:
-                target = os.readlink(os.fsencode(on_disk(origin.top, path))) if origin.path else origin.read()[0]
+                target = os.readlink(os.fsencode(on_disk(address.top, path))) if address.path else address.read()[0]
             except OSError:  # Without core.symlinks, git checks a link out as a plain file.
-                target = origin._replace(path=None).read()[0]
+                target = address._replace(path=None).read()[0]
             self._targets[path] = as_text(target)
         return self._targets.get(path)
 
@@ -122,9 +131,11 @@ class Listing(Snapshot):
     def _link_prefixes(self) -> tuple[str, ...]:
         return tuple(self.links)
 
-    def with_changes(self, changes: Changes) -> "Listing":
+    def with_changes(self, changes: Overlay) -> "Listing":
         changed = Listing(self.project, dict(self.blobs), None, self.hash_length)
         changed.commit, changed.only_in_git = self.commit, self.only_in_git
+        changed.same_targets_as = self.unless_retargeted(changes)
+        changed.nested_repositories = self.nested_repositories
         changed.links = self.links - changes.keys()
         changed.contents = dict(self.contents)
         for path, content in changes.items():

@@ -6,8 +6,8 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 
+from code_kit.batches import batches
 from code_kit.index import git
-from code_kit.index.graph.graph import batches
 from code_kit.index.project import as_bytes, as_text
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.snapshots.commits import commit_tree

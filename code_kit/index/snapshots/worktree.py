@@ -10,19 +10,18 @@ from code_kit.files import MAX_FILE_BYTES, read_file
 from code_kit.index import git
 from code_kit.index.git import index_copy, status
 from code_kit.index.project import Project, as_text, on_disk
-from code_kit.index.snapshots.base import is_installed
+from code_kit.index.snapshots.ignores import IgnoreRules
 from code_kit.index.snapshots.listing import LINK, Listing, hash_blob
+from code_kit.paths import is_installed
 
 _HASHED = (*SOURCES, ".json", ".yaml")
 
 
 def working_tree(project: Project) -> Listing:
     if not project.git_dir:
-        from code_kit.index.snapshots.ignores import walk
-
         listing = Listing(project, {}, "work", 40)
         listing.only_in_git = set()
-        for path in walk(project.top):
+        for path in IgnoreRules(project).walk():
             _take_from_disk(listing, path)
         return listing
     running = status.start(project)
@@ -59,7 +58,7 @@ def _from_git(project: Project, running: status.Status) -> Listing | None:
         listing, distrusted = parse_index(project, as_text(git.finish(running.tracked)), "work")
         changes = git.fields(as_text(git.finish(running.changed)))
     finally:
-        running.changed.kill()
+        git.stop(running.changed)
     if running.private_index and not listing.blobs:  # Another process may have removed the copy.
         return None
     listing.only_in_git = set()

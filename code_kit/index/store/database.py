@@ -4,6 +4,7 @@ import contextlib
 import os
 import sqlite3
 import time
+from collections.abc import Sequence
 
 from code_kit.index import identity
 from code_kit.index.project import Project
@@ -15,7 +16,7 @@ _MAX_BUILDS = 3  # Such as a global copy, the project's own and that of pre-comm
 
 # The columns and the key of each table that holds part of a graph. Every row belongs to the file `source`.
 GRAPH_TABLES = {
-    "files": ("source, layer, pending, probed", "source"),
+    "files": ("source, source_layer, pending, probed", "source"),
     "imports": (
         "source, position, line, specifier, kind, type_only, names, passes_on, runtime, source_layer, "
         "state, target, package, reason, target_layer",
@@ -25,12 +26,29 @@ GRAPH_TABLES = {
 }
 _SCHEMA = [
     "CREATE TABLE parsed (key TEXT NOT NULL UNIQUE, data BLOB NOT NULL)",
-    "CREATE TABLE graphs (id INTEGER PRIMARY KEY AUTOINCREMENT, root, slot, settings, stamp, notes, listing)",
+    "CREATE TABLE graphs (id INTEGER PRIMARY KEY AUTOINCREMENT, root, slot, options, stamp, notes, listing)",
     *(
         f"CREATE TABLE stored_{table} (graph, {columns}, PRIMARY KEY (graph, {key})) WITHOUT ROWID"
         for table, (columns, key) in GRAPH_TABLES.items()
     ),
 ]
+
+
+class DamagedIndex(sqlite3.DatabaseError):
+    """What SQLite would not notice by itself."""
+
+
+def is_index_fault(error: sqlite3.Error) -> bool:
+    """Whether the file or the disk is at fault, and not our SQL."""
+    mistakes = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISUSE, sqlite3.SQLITE_RANGE)
+    return (
+        not isinstance(error, sqlite3.ProgrammingError) and getattr(error, "sqlite_errorcode", 0) & 255 not in mistakes
+    )
+
+
+def marks(values: Sequence[object]) -> str:
+    """The SQL placeholders for some values."""
+    return ", ".join("?" * len(values))
 
 
 def index_path(project: Project) -> str:
@@ -49,6 +67,14 @@ def connect(path: str | None) -> sqlite3.Connection:
     return _open(":memory:")
 
 
+def holds_a_graph(path: str) -> bool:
+    try:
+        with contextlib.closing(connect(path if os.path.exists(path) else None)) as db:
+            return db.execute("SELECT 1 FROM graphs").fetchone() is not None
+    except sqlite3.DatabaseError:
+        return False
+
+
 def discard(path: str) -> None:
     """Deletes an index. Its journal goes first, as a new index must not find that."""
     for suffix in ("-wal", "-shm", ""):
@@ -61,8 +87,8 @@ def _open(path: str) -> sqlite3.Connection:
     if is_file and not os.path.exists(path):
         _make_room(os.path.dirname(path))
     elif is_file and os.path.getsize(path) % _PAGE_BYTES:
-        raise sqlite3.DatabaseError("the index is cut short")  # SQLite would read the missing part as zeros.
-    db = sqlite3.connect(path, timeout=_LOCK_SECONDS, isolation_level=None)
+        raise DamagedIndex("the index is cut short")  # SQLite would read the missing part as zeros.
+    db = sqlite3.connect(path, timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False)
     db.executescript(f"PRAGMA page_size={_PAGE_BYTES}; PRAGMA synchronous=NORMAL; PRAGMA temp_store=MEMORY")
     if _version(db) == 0:
         if is_file:
@@ -70,13 +96,13 @@ def _open(path: str) -> sqlite3.Connection:
         db.execute("BEGIN IMMEDIATE")
         if _version(db) == 0:
             if db.execute("SELECT 1 FROM sqlite_master").fetchone():
-                raise sqlite3.DatabaseError("the index is another program's")
+                raise DamagedIndex("the index is another program's")
             for statement in [*_SCHEMA, f"PRAGMA user_version={_CREATED}"]:
                 db.execute(statement)
         db.execute("COMMIT")
     db.execute("BEGIN")
     if _version(db) != _CREATED:
-        raise sqlite3.DatabaseError("the index has another format")
+        raise DamagedIndex("the index has another format")
     return db
 
 

@@ -2,12 +2,14 @@
 
 import marshal
 import sqlite3
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from code_kit.analyzer.languages import dialect_of
-from code_kit.index.graph.graph import batches, marks
+from code_kit.batches import batches
 from code_kit.index.snapshots.listing import Listing
+from code_kit.index.store.database import DamagedIndex, marks
 from code_kit.index.store.parsing import parse_all
 
 Progress = Callable[[Iterator[Any], int], Iterable[Any]]
@@ -16,13 +18,15 @@ Progress = Callable[[Iterator[Any], int], Iterable[Any]]
 _SPARE_BLOBS = 10_000
 
 
-class Blobs:
-    def __init__(self, progress: Progress | None, *, trusted: bool) -> None:
-        self.trusted = trusted
+class ParseCache:
+    def __init__(self, progress: Progress | None) -> None:
+        self.trusted = True
         """False while the index is rebuilt."""
         self.fresh: dict[str, bytes] = {}
         self.parsed = 0
         """How many files this process had to parse."""
+        self.deadline: float | None = None
+        """When to give up parsing and raise TimeoutError, by `time.monotonic`."""
         self._progress = progress
 
     def extractions(self, db: sqlite3.Connection, snapshot: Listing, paths: list[str]) -> Iterator[tuple[str, bytes]]:
@@ -37,13 +41,15 @@ class Blobs:
                 else:
                     missing.setdefault(key, []).append(path)
         twins = list(missing.values())
-        jobs = [(snapshot.origin(same[0]), dialect_of(same[0])) for same in twins]
+        jobs = [(snapshot.address(same[0]), dialect_of(same[0])) for same in twins]
         results = self._progress(parse_all(jobs), len(jobs)) if self._progress else parse_all(jobs)
         for position, (blob, data) in results:
-            (origin, dialect), same = jobs[position], twins[position]
+            (address, dialect), same = jobs[position], twins[position]
             if blob:
                 self.fresh[f"{blob}.{dialect}"] = data
-            if blob == origin.blob:
+            if self.deadline is not None and time.monotonic() > self.deadline:
+                raise TimeoutError
+            if blob == address.blob:
                 self.parsed += len(same)
                 yield from ((path, data) for path in same)
             else:  # The file is unreadable or has just changed, which says nothing about its former twins.
@@ -74,4 +80,4 @@ def unmarshal(data: bytes) -> Any:
     try:
         return marshal.loads(data)
     except (EOFError, TypeError, ValueError):
-        raise sqlite3.DatabaseError("the index holds a damaged value") from None
+        raise DamagedIndex("the index holds a damaged value") from None

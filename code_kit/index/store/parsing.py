@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from code_kit.analyzer.extraction.extract import extract, failed
-from code_kit.index.snapshots.listing import Origin
+from code_kit.index.snapshots.listing import BlobAddress
 
 # Starting processes costs as much as parsing this many files.
 _POOL_FROM_FILES = 400
 _MAX_WORKERS = 16
 
-Job = tuple[Origin, str]
+Job = tuple[BlobAddress, str]
 """A file and its dialect."""
 
 
@@ -34,10 +34,10 @@ def parse_all(jobs: list[Job]) -> Iterator[tuple[int, Parsed]]:
 
 
 def parse_one(job: Job) -> Parsed:
-    origin, dialect = job
+    address, dialect = job
     blob: str | None
     try:
-        content, blob = origin.read()
+        content, blob = address.read()
         imports, problems = extract(content, dialect)
     except OSError as error:
         blob, (imports, problems) = None, failed(error)

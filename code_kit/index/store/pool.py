@@ -7,6 +7,7 @@ import contextlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection, wait
@@ -24,25 +25,48 @@ def map_in_processes(
 ) -> Iterator[tuple[int, Result]]:
     """Each item's position and result, as they get done."""
     batches = [(start, items[start : start + _BATCH]) for start in range(0, len(items), _BATCH)]
+    context: Any = multiprocessing.get_context(_start_method())
+    processes = {}
     awaited: dict[Any, int] = {}
-    # The children inherit this, so that only the parent reports Ctrl-C.
-    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        for worker in range(min(workers, len(batches))):
-            receiver, sender = multiprocessing.Pipe(duplex=False)
-            share = batches[worker::workers]
-            multiprocessing.Process(target=_work, args=(function, share, sender), daemon=True).start()
-            sender.close()
-            awaited[receiver] = len(share)
+        with _as_children_inherit():
+            for worker in range(min(workers, len(batches))):
+                receiver, sender = context.Pipe(duplex=False)
+                share = batches[worker::workers]
+                process = context.Process(target=_work, args=(function, share, sender), daemon=True)
+                process.start()
+                sender.close()
+                processes[receiver], awaited[receiver] = process, len(share)
+        while awaited:
+            for ready in wait(list(awaited)):
+                start, results = _receive(ready)
+                awaited[ready] -= 1
+                if not awaited[ready]:
+                    del awaited[ready]
+                yield from enumerate(results, start)
     finally:
-        signal.signal(signal.SIGINT, on_interrupt)
-    while awaited:
-        for ready in wait(list(awaited)):
-            start, results = _receive(ready)
-            awaited[ready] -= 1
-            if not awaited[ready]:
-                del awaited[ready]
-            yield from enumerate(results, start)
+        for receiver, process in processes.items():
+            process.kill()
+            process.join()
+            receiver.close()
+
+
+def _start_method() -> str:
+    """A fork is quickest, but a child of a program with threads may inherit a lock that is held."""
+    chosen = multiprocessing.get_start_method(allow_none=True) or ("fork" if sys.platform == "linux" else "spawn")
+    return "fork" if chosen == "fork" and threading.active_count() == 1 else "spawn"
+
+
+@contextlib.contextmanager
+def _as_children_inherit() -> Iterator[None]:
+    """Only the parent reports Ctrl-C. A spawned Python must not import from the current folder, which is the user's."""
+    with contextlib.ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            undo.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        if not os.environ.get("PYTHONSAFEPATH"):
+            os.environ["PYTHONSAFEPATH"] = "1"
+            undo.callback(os.environ.pop, "PYTHONSAFEPATH", None)
+        yield
 
 
 def _receive(connection: Any) -> Any:

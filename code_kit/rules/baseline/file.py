@@ -1,19 +1,18 @@
 """The baseline file: the violations that are excused."""
 
 import json
-import os
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from code_kit.documents import field, parse_json, strings
 from code_kit.errors import UserError
-from code_kit.files import write_user_file
+from code_kit.files import read_user_file, write_user_file
 from code_kit.index.graph.graph import Graph
 from code_kit.index.project import BASELINE_PATH, Project
+from code_kit.rules.kinds.registry import KINDS
 from code_kit.rules.violation import Entry
 
-_RULES = ("layer", "package", "module", "reach", "cycle", "undeclared")
 _OWN_KEYS = ("version", "violations", "layers", "recordedAt")
 
 
@@ -31,7 +30,7 @@ class Baseline(NamedTuple):
     def entries(self, graph: Graph) -> list[Entry]:
         entries = list(self.listed)
         for rule, source, specifier in self.sentences:
-            resolver = graph.linker.resolver
+            resolver = graph.resolver
             target = resolver.resolve(resolver.importer(graph.project.from_top(source)), specifier, "import")
             path = graph.project.from_root(target.path) if target.path and rule == "layer" else ""
             entries.append(Entry(rule, source, path, "" if path else target.package or specifier, "", False))
@@ -43,12 +42,10 @@ NO_BASELINE = Baseline([], [], {})
 
 def load_baseline(project: Project, parse: Callable[[bytes], Any] = parse_json) -> Baseline | None:
     try:
-        with open(os.path.join(project.root, BASELINE_PATH), "rb") as file:
-            return parse_baseline(file.read(), parse)
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise BaselineError(error.strerror or str(error)) from None
+        data = read_user_file(project.absolute(BASELINE_PATH), "it")
+    except UserError as error:
+        raise BaselineError(str(error).rstrip(".")) from None
+    return None if data is None else parse_baseline(data, parse)
 
 
 def usable_entries(graph: Graph) -> list[Entry]:
@@ -85,8 +82,8 @@ def write_baseline(project: Project, entries: list[Entry], other_keys: dict[str,
 
 def entry_json(entry: Entry) -> dict[str, Any]:
     target = {"to": entry.target} if entry.target else {"package": entry.package}
-    layer = {"layer": entry.layer} if entry.layer else {}
-    return {"rule": entry.rule, "from": entry.source, **target, **layer, "typeOnly": entry.type_only}
+    name = {KINDS[entry.rule].entry_key: entry.name} if entry.name else {}
+    return {"rule": entry.rule, "from": entry.source, **target, **name, "typeOnly": entry.type_only}
 
 
 def json_by_line(document: dict[str, Any]) -> str:
@@ -101,12 +98,12 @@ def json_by_line(document: dict[str, Any]) -> str:
 
 
 def _read_entry(item: Any, position: int) -> Entry:
-    rule, source, target, package, layer = (field(item, key, str) for key in ("rule", "from", "to", "package", "layer"))
-    if rule not in _RULES:
-        raise BaselineError(f"$.violations[{position}].rule is not one of {', '.join(_RULES)}")
+    rule, source, target, package = (field(item, key, str) for key in ("rule", "from", "to", "package"))
+    if rule not in KINDS:
+        raise BaselineError(f"$.violations[{position}].rule is not one of {', '.join(KINDS)}")
     if not source or bool(target) == bool(package):
         raise BaselineError(f'$.violations[{position}] needs "from", and one of "to" and "package"')
-    return Entry(rule, source, target, package, layer, item.get("typeOnly") is True)
+    return Entry(rule, source, target, package, field(item, KINDS[rule].entry_key, str), item.get("typeOnly") is True)
 
 
 def _read_sentence(path: str, text: str) -> tuple[str, str, str]:

@@ -11,13 +11,13 @@ from code_kit.rules.config.model import Config
 from code_kit.rules.violation import Entry, Violation
 
 
-class _Kind(NamedTuple):
+class _Traits(NamedTuple):
     """What no rename changes."""
 
     rule: tuple[str, str, str]
     layers: tuple[str | None, str | None]
 
-    def may_become(self, other: "_Kind") -> bool:
+    def may_become(self, other: "_Traits") -> bool:
         """No layer goes with any: when a layer's folder is renamed, its `paths` hold only the old or the new name."""
         return self.rule == other.rule and all(
             old == new or None in (old, new) for old, new in zip(self.layers, other.layers, strict=True)
@@ -37,11 +37,11 @@ def match_entries(
     pairs = {open_entries.pop(identity): spare.pop(identity) for identity in spare.keys() & open_entries.keys()}
     if not spare or not open_entries:
         return pairs
-    kind_of = {entry: _kind(entry, config) for entry in (*spare.values(), *open_entries.values())}
+    traits_of = {entry: _traits(entry, config) for entry in (*spare.values(), *open_entries.values())}
     # No entry follows a file into another layer, which rules most out before any file is looked for.
-    wanted = {kind_of[entry] for entry in open_entries.values()}
-    hopeful = {kind for kind in set(kind_of.values()) if kind in wanted or any(map(kind.may_become, wanted))}
-    left = sorted(entry for entry in spare.values() if kind_of[entry] in hopeful)
+    wanted = {traits_of[entry] for entry in open_entries.values()}
+    hopeful = {one for one in set(traits_of.values()) if one in wanted or any(map(one.may_become, wanted))}
+    left = sorted(entry for entry in spare.values() if traits_of[entry] in hopeful)
     candidates = defaultdict(list)
     for entry in sorted(open_entries.values()):
         candidates[entry.source].append(entry)
@@ -52,7 +52,9 @@ def match_entries(
     def take(entry: Entry, renames: dict[str, str]) -> bool:
         source, target = (renames.get(path, path) for path in (entry.source, entry.target))
         others = (
-            other for other in candidates[source] if other not in pairs and kind_of[entry].may_become(kind_of[other])
+            other
+            for other in candidates[source]
+            if other not in pairs and traits_of[entry].may_become(traits_of[other])
         )
         for other in sorted(others, key=lambda other: other.target != target):
             if other.target == target or _stands_for(entry._replace(target=target), other, exists):
@@ -90,9 +92,9 @@ def entries_of(violations: Iterable[Violation]) -> list[Entry]:
     return [violation.entry for violation in violations]
 
 
-def _kind(entry: Entry, config: Config) -> _Kind:
+def _traits(entry: Entry, config: Config) -> _Traits:
     layers = config.layer_of(entry.source), entry.target and config.layer_of(entry.target)
-    return _Kind((entry.rule, entry.package, entry.layer), layers)
+    return _Traits((entry.rule, entry.package, entry.name), layers)
 
 
 def _stands_for(one: Entry, other: Entry, exists: Callable[[str], bool]) -> bool:

@@ -1,24 +1,27 @@
 """The gate for CI: judges a whole tree, and holds its baseline and its config to those of the merge base."""
 
+import contextlib
 import copy
 import os
 from typing import NamedTuple
 
 from code_kit.analyzer.languages import SOURCES
 from code_kit.errors import UserError
-from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.git.branches import merge_base
+from code_kit.index.graph.graph import Graph
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project
 from code_kit.index.snapshots.base import Snapshot
+from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.snapshots.listing import Listing
-from code_kit.index.workspace import Index
+from code_kit.index.workspace import Workspace
 from code_kit.notes import Note
 from code_kit.paths import upwards
-from code_kit.rules.baseline.file import NO_BASELINE, Baseline, BaselineError, parse_baseline
+from code_kit.rules.baseline.file import NO_BASELINE, Baseline, BaselineError, load_baseline, parse_baseline
 from code_kit.rules.baseline.matching import entries_of, excuses, match_entries, new_violations
 from code_kit.rules.checks.tree import Report, report_on
-from code_kit.rules.config.loading import ConfigError, parse_config
+from code_kit.rules.config.loading import ConfigError, load_config, parse_config, required
 from code_kit.rules.config.model import NO_RULES, Config
-from code_kit.rules.judge import judge_tree
+from code_kit.rules.judge import judge
 from code_kit.rules.violation import Entry, Violation
 
 _LOOSENED = (
@@ -40,11 +43,38 @@ class Verdict(NamedTuple):
         return not (self.loosened or self.failures or any(violation.blocks for violation in self.report.violations))
 
 
-def verify(
-    index: Index, tree: Listing, config: Config, baseline: Baseline, base: Listing | None, *, allow_loosening: bool
-) -> Verdict:
-    """Without a `base`, the tree is judged against its baseline alone."""
-    graph = index.graph(tree, config.settings)
+class Subject(NamedTuple):
+    """What the gate judges, and against what."""
+
+    tree: Listing
+    base: Listing | None
+    config: Config
+    baseline: Baseline
+    base_config: Config | None
+    """None if there is no base, or its config is not valid."""
+
+
+def subject_of(tree: Listing, base_ref: str | None, draft: Config | None) -> Subject:
+    """`tree` is the working tree, what is staged or a commit. Its own config counts, unless a `draft` is given."""
+    base_commit = merge_base(tree.project, base_ref, tree.commit)
+    base = commit_tree(tree.project, base_commit) if base_commit else None
+    if base:
+        tree.project = base.project = project_on_base(base, tree.project.relative("."))
+    project, is_on_disk = tree.project, tree.slot == "work"
+    config = draft or (load_config(project) if is_on_disk else config_in(tree))
+    if not config and not (base and base.content(CONFIG_PATH) is not None):
+        config = required(load_config(project))
+    baseline = (load_baseline(project) or NO_BASELINE) if is_on_disk else baseline_in(tree)
+    base, base_config = base and at_old_root(base, tree), None
+    with contextlib.suppress(ConfigError):
+        base_config = (config_in(base) or NO_RULES) if base else None
+    return Subject(tree, base, config or NO_RULES, baseline, base_config)
+
+
+def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool) -> Verdict:
+    """Without a base, the tree is judged against its baseline alone."""
+    tree, base, config, baseline, base_config = subject
+    graph = workspace.graph(config.graph_options, tree)
     report = report_on(graph, config, baseline)
     failures = [
         note._replace(message=f'was not judged: {note.message}. Mend that, or list it under "ignore".')
@@ -53,17 +83,15 @@ def verify(
     ]
     if not base:
         return Verdict(report, [], failures, [])
-    base, notices = at_old_root(base, tree), []
-    try:
-        base_config = config_in(base) or NO_RULES
-    except ConfigError:
+    notices = []
+    if not base_config:
         base_config = config
         notices.append("The merge base's config is not valid, so this branch's rules were not compared with it.")
     is_changed = base_config.document != config.document
     entries = baseline.entries(graph)
-    by_todays_rules = entries_of(judge_tree(index.graph(base, config.settings), config)) if entries else []
+    by_todays_rules = entries_of(judge(workspace.graph(config.graph_options, base), config)) if entries else []
     by_its_own_rules = (
-        entries_of(judge_tree(index.graph(base, base_config.settings), base_config)) if is_changed else []
+        entries_of(judge(workspace.graph(base_config.graph_options, base), base_config)) if is_changed else []
     )
 
     baselined = [violation for violation in report.violations if violation.baselined]
@@ -77,13 +105,13 @@ def verify(
         for violation in report.violations
     ]
     if entries:
-        allowed = _entries_in(index.graph(base, config.settings)) + by_todays_rules
+        allowed = _entries_in(workspace.graph(config.graph_options, base)) + by_todays_rules
         failures += map(_grown, _growth(entries, allowed, report, tree, config))
     loosened = []
     if is_changed and not allow_loosening:
         refused = [
             violation
-            for violation in judge_tree(index.graph(tree, base_config.settings), base_config)
+            for violation in judge(workspace.graph(base_config.graph_options, tree), base_config)
             if violation.blocks
         ]
         still_refused = {violation.entry.identity for violation in violations if violation.blocks}
@@ -94,8 +122,8 @@ def verify(
     return Verdict(report._replace(violations=violations), loosened, failures, notices)
 
 
-def governed_at(base: Listing, folder: str) -> Project:
-    """The project that governed a folder of the root on the base: a branch may have deleted a config below the root."""
+def project_on_base(base: Listing, folder: str) -> Project:
+    """The project that a folder of the root belonged to on the base: a branch may have deleted its config."""
     project = base.project
     for inner in upwards(folder):
         if inner and base.is_file(project.from_top(f"{inner}/{CONFIG_PATH}")):
@@ -135,7 +163,7 @@ def _content(snapshot: Snapshot, path: str) -> bytes | None:
         raise UserError(f"{path} cannot be read from git: {error}. Run git fetch, or clone again.") from None
 
 
-def _entries_in(base: IndexedGraph) -> list[Entry]:
+def _entries_in(base: Graph) -> list[Entry]:
     try:
         return baseline_in(base.snapshot).entries(base)
     except BaselineError:  # The branch may be the one that mends it.

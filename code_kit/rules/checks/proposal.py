@@ -21,17 +21,10 @@ class Change(NamedTuple):
 def may_add_imports(config: Config, changes: dict[str, Change]) -> bool:
     """False where no violation can come of the changes, which is quick to tell and true of most edits."""
     sources = [path for path, change in changes.items() if path.endswith(SOURCES) and change.new is not None]
-    if not any(config.has_transitive_rules or config.covers(path) for path in sources):
+    if not any(config.covers(path) or config.needs_whole_graph for path in sources):
         return False
-    # Another file that appears, goes or changes may give the same imports other targets.
-    if len(changes) > 1 and not keeps_targets(changes):
-        return True
-    return any(any(additions(path, changes[path])) for path in sources)
-
-
-def keeps_targets(changes: dict[str, Change]) -> bool:
-    """Whether every specifier resolves as it did, because only the content of source files changes."""
-    return all(path.endswith(SOURCES) and None not in change for path, change in changes.items())
+    # Of several files, one that appears, goes or holds settings may give the others' imports other targets.
+    return len(changes) > 1 or any(additions(sources[0], changes[sources[0]]))
 
 
 @lru_cache(maxsize=64)

@@ -3,17 +3,17 @@
 from code_kit.index.git.branches import merge_base
 from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.snapshots.listing import Listing
-from code_kit.index.workspace import Index
+from code_kit.index.workspace import Workspace
 from code_kit.rules.baseline.file import NO_BASELINE, Baseline, write_baseline
 from code_kit.rules.baseline.matching import entries_of, new_violations
 from code_kit.rules.checks.gate import at_old_root
 from code_kit.rules.checks.tree import Report, report_on
 from code_kit.rules.config.model import Config
-from code_kit.rules.judge import judge_tree
+from code_kit.rules.judge import judge
 
 
 def rewrite_baseline(
-    index: Index,
+    workspace: Workspace,
     tree: Listing,
     config: Config,
     baseline: Baseline | None,
@@ -22,12 +22,14 @@ def rewrite_baseline(
     base: str | None = None,
 ) -> tuple[int, Report]:
     """Writes the baseline. Gives how many entries it has, and the report as it stands with them."""
-    project = index.project
-    report = report_on(index.graph(tree, config.settings), config, baseline or NO_BASELINE)
+    project = workspace.project
+    report = report_on(workspace.graph(config.graph_options, tree), config, baseline or NO_BASELINE)
     new = [violation for violation in report.violations if not violation.baselined]
     if adopt:
         base_tree = at_old_root(commit_tree(project, merge_base(project, base) or "HEAD"), tree)
-        new = new_violations(entries_of(judge_tree(index.graph(base_tree, config.settings), config)), new, tree, config)
+        new = new_violations(
+            entries_of(judge(workspace.graph(config.graph_options, base_tree), config)), new, tree, config
+        )
     refused = set(entries_of(new)) if adopt or baseline else set()
     violations = [violation._replace(baselined=violation.entry not in refused) for violation in report.violations]
     entries = [violation.entry for violation in violations if violation.baselined]

@@ -3,18 +3,16 @@
 from typing import Any
 
 from code_kit.documents import parse_json
-from code_kit.index.graph.graph import Graph
-from code_kit.index.project import Project
-from code_kit.index.snapshots.disk import Disk
+from code_kit.index.workspace import Workspace
 from code_kit.rules.baseline.file import parse_baseline
 from code_kit.rules.checks.proposal import Change
 from code_kit.rules.config.model import Config
 from code_kit.rules.violation import Entry
 
 
-def added_entries(project: Project, config: Config, change: Change) -> list[Entry]:
+def added_entries(workspace: Workspace, config: Config, change: Change) -> list[Entry]:
     """What the new baseline excuses and the old one does not. Raises BaselineError if either cannot be read."""
-    graph = Graph(Disk(project), config.settings)
+    graph = workspace.direct_graph(config.graph_options, workspace.disk)
     old, new = (set(parse_baseline(content).entries(graph)) if content is not None else set() for content in change)
     return sorted(entry for entry in new - old if entry._replace(type_only=False) not in old)
 

@@ -5,14 +5,13 @@ from typing import NamedTuple
 from code_kit.index import git
 from code_kit.index.project import Project, short_name
 from code_kit.index.snapshots.commits import head_tree
-from code_kit.index.snapshots.worktree import working_tree
-from code_kit.index.workspace import Index, use_index
+from code_kit.index.workspace import Workspace
 from code_kit.notes import Note
 from code_kit.rules.baseline.file import usable_entries
 from code_kit.rules.baseline.matching import entries_of, new_violations
-from code_kit.rules.checks.tree import in_scope, problems_in
+from code_kit.rules.checks.tree import problems_in
 from code_kit.rules.config.model import Config
-from code_kit.rules.judge import judge_tree
+from code_kit.rules.judge import judge, scope_of, violations_in
 from code_kit.rules.violation import Entry, Violation
 
 
@@ -34,10 +33,9 @@ class Drift(NamedTuple):
     unread: list[Note]
 
 
-def take_start(project: Project, config: Config) -> Start:
-    tree = working_tree(project)
-    found = use_index(project, lambda index: judge_tree(index.graph(tree, config.settings), config))
-    return start_at_head(project, config)._replace(entries=entries_of(found))
+def take_start(workspace: Workspace, config: Config) -> Start:
+    found = judge(workspace.graph(config.graph_options), config)
+    return start_at_head(workspace.project, config)._replace(entries=entries_of(found))
 
 
 def start_at_head(project: Project, config: Config) -> Start:
@@ -45,23 +43,18 @@ def start_at_head(project: Project, config: Config) -> Start:
     return Start(project.git_dir and git.find_commit(project.top, "HEAD"), signature(config), None)
 
 
-def drift_since(start: Start, project: Project, config: Config) -> Drift:
-    tree = working_tree(project)
+def drift_since(workspace: Workspace, start: Start, config: Config) -> Drift:
     # A rule that was tightened since the start also finds old imports, which are not the agent's.
     knows_start = start.entries is not None and start.rules == signature(config)
-
-    def judge(index: Index) -> Drift:
-        graph = index.graph(tree, config.settings)
-        new = new_violations(start.entries or [], judge_tree(graph, config), tree, config)
-        gained = new and new_violations(usable_entries(graph), new, tree, config)
-        if gained and not knows_start:
-            earlier = index.graph(head_tree(project, start.commit), config.settings)
-            gained = new_violations(entries_of(judge_tree(earlier, config)), gained, tree, config)
-        outside_baseline = set(entries_of(gained))
-        excused = [violation for violation in new if knows_start and violation.entry not in outside_baseline]
-        return Drift(gained, excused, [note for note in in_scope(graph, config, problems_in(graph)) if note.is_unread])
-
-    return use_index(project, judge)
+    tree, scope = workspace.tree, scope_of(workspace.graph(config.graph_options), config)
+    new = new_violations(start.entries or [], violations_in(scope, config.kinds), tree, config)
+    gained = new and new_violations(usable_entries(scope.graph), new, tree, config)
+    if gained and not knows_start:
+        earlier = workspace.graph(config.graph_options, head_tree(workspace.project, start.commit))
+        gained = new_violations(entries_of(judge(earlier, config)), gained, tree, config)
+    outside_baseline = set(entries_of(gained))
+    excused = [violation for violation in new if knows_start and violation.entry not in outside_baseline]
+    return Drift(gained, excused, [note for note in problems_in(scope, config) if note.is_unread])
 
 
 def signature(config: Config) -> str:

@@ -1,14 +1,15 @@
-"""What a file is for: its imports, its importers, its violations, and the requirements that it delivers."""
+"""What a file is for: its imports, its importers and its violations."""
 
 from typing import NamedTuple
 
 from code_kit.analyzer.languages import SOURCES
-from code_kit.index.graph.graph import Import, batches, marks
+from code_kit.index.graph import where
+from code_kit.index.graph.model import Import
 from code_kit.index.snapshots.listing import Listing
-from code_kit.index.workspace import Index
+from code_kit.index.workspace import Workspace
 from code_kit.notes import Note
 from code_kit.rules.baseline.file import Baseline
-from code_kit.rules.checks.tree import problems_in, report_on
+from code_kit.rules.checks.tree import report_on
 from code_kit.rules.config.model import Config
 from code_kit.rules.violation import Violation
 
@@ -20,25 +21,22 @@ class Links(NamedTuple):
 
 
 def links_of(
-    index: Index, snapshot: Listing, config: Config, baseline: Baseline, paths: list[str]
+    workspace: Workspace, snapshot: Listing, config: Config, baseline: Baseline, paths: list[str]
 ) -> tuple[dict[str, Links], list[Note]]:
     """Also gives the problems of these files. One that does not exist has the importers that are waiting for it."""
-    graph = index.graph(snapshot, config.settings)
-    graph.load_where()
+    graph = workspace.graph(config.graph_options, snapshot)
+    graph.load(where.ALL)
     links = {path: Links([], [], []) for path in paths}
     for violation in report_on(graph, config, baseline).violations:
         if violation.entry.source in links:
             links[violation.entry.source].violations.append(violation)
-    problems = problems_in(graph, paths)
+    problems = graph.settings_problems() + graph.problems(paths)
     missing = [path for path in paths if path.endswith(SOURCES) and not graph.has_file(path)]
     if missing:
-        graph = index.graph(
-            snapshot.with_changes(dict.fromkeys(map(graph.project.from_top, missing), b"")), graph.settings
-        )
-        graph.load_where()
-    for batch in batches(paths):
-        for found in graph.imports(f"source IN ({marks(batch)})", batch):
-            links[found.source].imports.append(found)
-        for found in graph.imports(f"target IN ({marks(batch)})", batch):
-            links[found.target or ""].importers.append(found)
+        created = dict.fromkeys(map(graph.project.from_top, missing), b"")
+        graph = workspace.graph(graph.options, snapshot.with_changes(created))
+    for found in graph.imports(where.ALL, where.one_of("target", paths)):
+        links[found.target or ""].importers.append(found)
+    for found in graph.imports(paths):
+        links[found.source].imports.append(found)
     return links, problems

@@ -1,24 +1,23 @@
 """The state of a whole tree: its violations, which of them the baseline excuses, and what was not judged."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from typing import NamedTuple
 
 from code_kit.globs import Globs
-from code_kit.index.algorithms.traversal import walk
-from code_kit.index.graph.graph import Import
-from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.algorithms.traversal import reachable
+from code_kit.index.graph import where
+from code_kit.index.graph.graph import Graph
+from code_kit.index.graph.model import Import
 from code_kit.index.snapshots.listing import Listing
 from code_kit.notes import Note
 from code_kit.paths import parent, upwards
 from code_kit.rules.baseline.file import Baseline
 from code_kit.rules.baseline.matching import entries_of, excuses, match_entries
 from code_kit.rules.config.model import Config
-from code_kit.rules.exceptions import Exceptions, IdleException
-from code_kit.rules.judge import judge_tree
+from code_kit.rules.exceptions import IdleException
+from code_kit.rules.judge import scope_of, violations_in
+from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.violation import Entry, Violation
-
-_INTO_BARRELS = "state = 'file' AND target_layer IS NULL AND (passes_on OR source_layer IS NOT NULL)"
 
 
 class Unchecked(NamedTuple):
@@ -45,9 +44,9 @@ class Report(NamedTuple):
     unchecked: Unchecked
 
 
-def report_on(graph: IndexedGraph, config: Config, baseline: Baseline) -> Report:
-    exceptions = Exceptions(config)
-    found = judge_tree(graph, config, exceptions)
+def report_on(graph: Graph, config: Config, baseline: Baseline) -> Report:
+    scope = scope_of(graph, config)
+    found = violations_in(scope, config.kinds)
     entries = baseline.entries(graph)
     recorded = match_entries(entries, entries_of(found), graph.snapshot, config)
     violations = [
@@ -55,79 +54,61 @@ def report_on(graph: IndexedGraph, config: Config, baseline: Baseline) -> Report
     ]
     in_use = {entry.identity for entry in recorded.values()}
     unused = {entry for entry in entries if entry.identity not in in_use}
-    problems = problems_in(graph)
-    undecided = _undecided(graph, unused, problems)
-    unchecked = _unchecked(graph, config, problems)
-    return Report(violations, recorded, sorted(unused - undecided), sorted(undecided), exceptions.idle(), unchecked)
+    undecided = _undecided(scope, config, unused)
+    unchecked = _unchecked(scope, config)
+    return Report(
+        violations, recorded, sorted(unused - undecided), sorted(undecided), scope.exceptions.idle(), unchecked
+    )
 
 
-def problems_in(graph: IndexedGraph, only: Collection[str] | None = None) -> list[Note]:
-    """The problems of the settings files, and of the loaded files or `only` some of them."""
-    settings = [Note(path, 0, "settings", problem) for path, problem in graph.settings_problems().items()]
-    rows = graph.db.execute("SELECT source, line, kind, detail FROM problems ORDER BY source, position")
-    wanted = set(only or ())
-    return settings + [Note(*row) for row in rows if only is None or row[0] in wanted]
-
-
-def in_scope(graph: IndexedGraph, config: Config, problems: list[Note]) -> list[Note]:
-    """The problems of the settings, of covered files, and of unread files that a forbidden chain could run through."""
-    reached: Collection[str] = ()
-    if config.has_reach_rules and any(note.is_unread for note in problems):
-        starts = [
-            path
-            for path, layer in graph.db.execute("SELECT source, layer FROM files WHERE layer IS NOT NULL")
-            if config.layers[layer].must_not_reach and not config.ignore(path)
-        ]
-        loads = "source = ? AND runtime AND state = 'file'"
-        reached = walk(starts, lambda path: ((found.target or "", found) for found in graph.imports(loads, [path])))
-    return [
-        note
-        for note in problems
-        if note.kind == "settings"
-        or config.covers(note.path)
-        or (note.is_unread and note.path in reached and not config.ignore(note.path))
+def problems_in(scope: Scope, config: Config) -> list[Note]:
+    """After judging: the problems of the settings, of covered files, and of unread ones that a rule reads."""
+    problems = [note for note in scope.graph.problems(where.LOADED) if scope.wants(note.path)]
+    unread = {note.path for note in problems if note.is_unread and not config.covers(note.path)}
+    needed = {path for kind in config.kinds if unread for path in unread.intersection(kind.reads(scope))}
+    return scope.graph.settings_problems() + [
+        note for note in problems if config.covers(note.path) or note.path in needed
     ]
 
 
 def empty_globs(snapshot: Listing, config: Config) -> list[str]:
     """The globs of rules that match no file, and so judge nothing."""
-    rules = [*config.layers.values(), *config.modules, *filter(None, (config.cycles, config.undeclared))]
-    globs = {glob: glob + "/" * (rule in config.modules) for rule in rules for glob in rule.paths.patterns}
+    globs = {glob: pattern for kind in config.kinds for glob, pattern in kind.globs().items()}
     return [glob for glob, pattern in globs.items() if not snapshot.matches_any(Globs([pattern]))]
 
 
-def _undecided(graph: IndexedGraph, unused: set[Entry], problems: list[Note]) -> set[Entry]:
+def _undecided(scope: Scope, config: Config, unused: set[Entry]) -> set[Entry]:
     """The entries that a broken file may hide: the importer, a barrel behind it, or settings above either end."""
     if not unused:
         return set()
-    folders = {"" if note.path.startswith("../") else parent(note.path) for note in problems if note.kind == "settings"}
-    broken = {note.path for note in problems if note.kind not in ("settings", "computed")}
+    graph = scope.graph
+    folders = {"" if note.path.startswith("../") else parent(note.path) for note in graph.settings_problems()}
+    broken = {note.path for note in graph.problems(where.LOADED) if note.kind != "computed"}
     importers = defaultdict(list)
-    for found in graph.imports(_INTO_BARRELS) if broken else ():
-        importers[found.target].append((found.source, found))
-    hidden = walk(broken, importers.__getitem__)
+    for condition in (where.PASSED_ON, where.IN_A_LAYER) if broken else ():
+        for source, target in graph.edges(where.LOADED, where.INTO_NO_LAYER, condition):
+            importers[target].append(source)
+    hidden = reachable(broken, importers)
     undecided = {
         entry
         for entry in unused
         if entry.source in hidden or not folders.isdisjoint([*upwards(entry.source), *upwards(entry.target)])
     }
     # One hidden import takes the others of its cycle or chain with it.
-    transitive = {entry.rule for entry in undecided} & {"cycle", "reach"}
+    transitive = {entry.rule for entry in undecided} & {kind.name for kind in config.kinds if kind.needs_whole_graph}
     return undecided | {entry for entry in unused if entry.rule in transitive}
 
 
-def _unchecked(graph: IndexedGraph, config: Config, problems: list[Note]) -> Unchecked:
-    unresolved = [found for found in graph.imports("reason IS NOT NULL") if config.covers(found.source)]
-    files, in_layers = graph.db.execute("SELECT count(*), count(layer) FROM files").fetchone()
-    project = graph.project
-    nested = sorted(
-        project.from_root(path) for path in graph.snapshot.nested_repositories if path.startswith(project.prefix)
-    )
+def _unchecked(scope: Scope, config: Config) -> Unchecked:
+    graph, project = scope.graph, scope.graph.project
+    unresolved = [found for found in graph.imports(where.LOADED, where.UNRESOLVED) if config.covers(found.source)]
+    files, in_layers = graph.count_sources()
+    nested = (path for path in graph.listing.nested_repositories if path.startswith(project.prefix))
     return Unchecked(
         unresolved,
-        in_scope(graph, config, problems),
+        problems_in(scope, config),
         files,
         files - in_layers if config.layers else 0,
-        empty_globs(graph.snapshot, config),
-        nested,
+        empty_globs(graph.listing, config),
+        sorted(map(project.from_root, nested)),
     )

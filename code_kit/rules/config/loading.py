@@ -6,7 +6,7 @@ from typing import Any
 from code_kit.errors import UserError
 from code_kit.index.memo import remembered
 from code_kit.index.project import CONFIG_PATH, Project
-from code_kit.rules.config.model import SCHEMA_PATH, Config
+from code_kit.rules.config.model import NO_RULES, SCHEMA_PATH, Config
 
 
 class ConfigError(UserError):
@@ -36,3 +36,9 @@ def parse_config(project: Project, data: bytes, name: str = CONFIG_PATH) -> Conf
         return document
 
     return Config(remembered(project, valid_config, data, reads=(SCHEMA_PATH,)))
+
+
+def required(config: Config | None) -> Config:
+    if config is None or config is NO_RULES:
+        raise UserError(f"There is no {CONFIG_PATH} here or in a folder above. Draft one with: code-kit init")
+    return config

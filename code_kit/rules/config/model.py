@@ -2,11 +2,15 @@
 
 import os
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from code_kit.globs import Globs
-from code_kit.index.graph.settings import Settings
+from code_kit.index.graph.model import GraphOptions
 from code_kit.paths import join
-from code_kit.rules.rule import Document, Layer, Rule
+from code_kit.rules.rule import Document, Layer
+
+if TYPE_CHECKING:
+    from code_kit.rules.kinds.kind import RuleKind
 
 SCHEMA_PATH = os.path.join(os.path.dirname(__file__), "schema.json")
 
@@ -16,15 +20,24 @@ class Config:
         self.document = document
         self.ignore = Globs(document.get("ignore", ()))
         self.layers = {layer["name"]: Layer(layer) for layer in document.get("layers", ())}
-        self.modules = [Rule(module) for module in document.get("modules", ())]
-        self.cycles = Rule(document["cycles"]) if "cycles" in document else None
-        self.undeclared = Rule(document["undeclaredPackages"]) if "undeclaredPackages" in document else None
-        self.has_reach_rules = any(layer.must_not_reach for layer in self.layers.values())
-        self.has_transitive_rules = bool(self.cycles) or self.has_reach_rules
-        self.has_import_rules = bool(self.layers or self.modules or self.cycles or self.undeclared)
         self.has_lead = "lead" in document
         """Whether the rules for a team are on."""
         self._layer_by_path: dict[str, str | None] = {}
+
+    @cached_property
+    def kinds(self) -> list["RuleKind"]:
+        """Those of which it has rules."""
+        from code_kit.rules.kinds.registry import KINDS
+
+        return [found for kind in KINDS.values() if (found := kind(self.document, self.layers)).rules]
+
+    @property
+    def has_import_rules(self) -> bool:
+        return bool(self.layers or self.kinds)
+
+    @property
+    def needs_whole_graph(self) -> bool:
+        return any(kind.needs_whole_graph for kind in self.kinds)
 
     def layer_of(self, path: str) -> str | None:
         if path not in self._layer_by_path:
@@ -37,17 +50,17 @@ class Config:
 
     def covers(self, path: str) -> bool:
         """Whether a rule judges the imports of this file."""
-        in_scope = any(rule and rule.covers(path) for rule in (self.cycles, self.undeclared))
-        return bool(self.layer_of(path) or self.modules or in_scope) and not self.ignore(path)
+        in_scope = self.layer_of(path) or any(kind.covers(path) for kind in self.kinds if not kind.is_part_of_layers)
+        return bool(in_scope) and not self.ignore(path)
 
     @cached_property
-    def settings(self) -> Settings:
+    def graph_options(self) -> GraphOptions:
         aliases = {
             prefix.removesuffix("*").removesuffix("/"): join("", path.replace("\\", "/").removesuffix("*").lstrip("/"))
             for prefix, path in self.document.get("importAliases", {}).items()
         }
         layers = [(name, layer.paths.patterns, layer.exclude.patterns) for name, layer in self.layers.items()]
-        return Settings(ascii((aliases, layers)), aliases, self.layer_of)
+        return GraphOptions(ascii((aliases, layers)), aliases, list(self.layers), self.layer_of)
 
 
 NO_RULES = Config({"version": 1})

@@ -11,31 +11,47 @@ from code_kit.documents import field, parse_json, strings
 from code_kit.globs import GlobError, Globs
 from code_kit.patterns import is_glob, searcher
 from code_kit.rules.config.model import SCHEMA_PATH
+from code_kit.rules.kinds.registry import KINDS
+from code_kit.rules.rule import Document, JsonPath, Problems
 from code_kit.wording import suggestion
 
 MAX_CONFIG_BYTES = 1 << 20
-_NEW_FIELDS = ("ignore", "modules", "cycles", "undeclaredPackages", "exceptions")
-Place = tuple[str | int, ...]
-Problems = Iterator[tuple[Place, str]]
+_FIELDS_OF_0_3_4 = ("lead", "anyActor", "lanes", "protected", "designGate", "postEdit", "checks")
 
 
 def validate(data: bytes) -> tuple[Any, list[str]]:
     """The parsed config, and its problems."""
     if len(data) > MAX_CONFIG_BYTES:
         return None, [f"it is larger than {MAX_CONFIG_BYTES >> 20} MB"]
-    with open(SCHEMA_PATH, "rb") as file:
-        schema = json.load(file)
+    schema = config_schema()
     try:
         document = parse_json(data)
         problems = [
             *_against_schema(document, schema),
             *_in_values(document, schema),
-            *_between_fields(document),
+            *_between_layers(document),
+            *(problem for kind in KINDS.values() for problem in kind.problems(document)),
             *_between_lanes(document),
         ]
     except ValueError as error:
         return None, [str(error)]
     return document, [f"{_json_path(place)}: {problem}" for place, problem in problems]
+
+
+def config_schema() -> Document:
+    """The JSON Schema of the config: that of schema.json, and the keys that each kind of rule adds."""
+    with open(SCHEMA_PATH, "rb") as file:
+        schema: Document = json.load(file)
+    layer = schema["properties"]["layers"]["items"]
+    schema["properties"]["exceptions"]["items"]["properties"]["rule"]["enum"] = list(KINDS)
+    for holder, in_layers, before in ((schema, False, "exceptions"), (layer, True, "why")):
+        keys = list(holder["properties"].items())
+        place = list(holder["properties"]).index(before)
+        keys[place:place] = (
+            item for kind in KINDS.values() if kind.is_part_of_layers == in_layers for item in kind.schema.items()
+        )
+        holder["properties"] = dict(keys)
+    return schema
 
 
 def _against_schema(document: Any, schema: Any) -> Problems:
@@ -45,7 +61,7 @@ def _against_schema(document: Any, schema: Any) -> Problems:
             yield tuple(error.instance_path), error.message
 
 
-def _in_values(value: Any, schema: Any, place: Place = ()) -> Problems:
+def _in_values(value: Any, schema: Any, place: JsonPath = ()) -> Problems:
     """Walks the config along its schema, for what a schema cannot say."""
     if isinstance(value, str) and (place[-1:] == ("pattern",) or (place[-1:] == ("not",) and not is_glob(value))):
         try:
@@ -70,10 +86,10 @@ def _in_values(value: Any, schema: Any, place: Place = ()) -> Problems:
         yield place, f'"{value}" is not a date. Write it as YYYY-MM-DD.'
 
 
-def _glob_problems(glob: str, place: Place) -> Iterator[str]:
+def _glob_problems(glob: str, place: JsonPath) -> Iterator[str]:
     # In the fields of code-kit 0.3.4 such a glob is valid, and matches nothing.
-    is_new_field = place[0] in _NEW_FIELDS or (place[0] == "layers" and place[2] in ("exclude", "mustNotReach"))
-    if glob.startswith("!") and is_new_field:
+    is_old_field = place[0] in _FIELDS_OF_0_3_4 or (place[0] == "layers" and place[2] in ("paths", "denyPackages"))
+    if glob.startswith("!") and not is_old_field:
         yield 'starts with "!", which negates nothing here. List the files that are meant.'
     try:
         Globs([glob])
@@ -81,25 +97,11 @@ def _glob_problems(glob: str, place: Place) -> Iterator[str]:
         yield str(error)
 
 
-def _between_fields(document: Any) -> Problems:
-    layers = field(document, "layers", list)
-    names = [field(layer, "name", str) for layer in layers]
-    for index, layer in enumerate(layers):
-        if names[index] and names[index] in names[:index]:
-            yield ("layers", index, "name"), f'another layer is already called "{names[index]}". Merge their paths.'
-        reach = field(field(layer, "mustNotReach", dict), "layers", list)
-        references: dict[Place, list[Any]] = {
-            (key,): field(layer, key, list) for key in ("mayImport", "mayImportTypes")
-        }
-        for keys, listed in (references | {("mustNotReach", "layers"): reach}).items():
-            for position, name in enumerate(listed):
-                if isinstance(name, str) and name not in names:
-                    yield ("layers", index, *keys, position), f'there is no layer "{name}".{suggestion(name, names)}'
-        if names[index] in reach:
-            yield ("layers", index, "mustNotReach", "layers"), "a layer always reaches itself."
-    for index, module in enumerate(field(document, "modules", list)):
-        if isinstance(module, dict) and "public" not in module and not module.get("independent"):
-            yield ("modules", index), 'this rule forbids nothing. Add "public" or "independent": true.'
+def _between_layers(document: Any) -> Problems:
+    names = [field(layer, "name", str) for layer in field(document, "layers", list)]
+    for index, name in enumerate(names):
+        if name and name in names[:index]:
+            yield ("layers", index, "name"), f'another layer is already called "{name}". Merge their paths.'
 
 
 def _between_lanes(document: Any) -> Problems:
@@ -109,7 +111,7 @@ def _between_lanes(document: Any) -> Problems:
         agent = field(lane, "agent", str)
         if agent and lane_by_agent.setdefault(agent, name) != name:
             yield ("lanes", name, "agent"), f'"{agent}" is already the agent of the lane "{lane_by_agent[agent]}".'
-    references: list[tuple[Place, list[Any], str]] = [
+    references: list[tuple[JsonPath, list[Any], str]] = [
         (("shell", "restricted"), field(field(document, "shell", dict), "restricted", list), "lanes"),
         (("checks",), field(document, "checks", list), "owners"),
     ]
@@ -127,5 +129,5 @@ def _is_date(text: str) -> bool:
         return False
 
 
-def _json_path(place: Place) -> str:
+def _json_path(place: JsonPath) -> str:
     return "$" + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)

@@ -8,7 +8,7 @@ from code_kit.errors import UserError
 from code_kit.files import read_user_file
 from code_kit.index.project import CONFIG_PATH, Project
 from code_kit.index.snapshots.listing import Listing
-from code_kit.index.workspace import Index
+from code_kit.index.workspace import Workspace
 from code_kit.rules.baseline.file import NO_BASELINE
 from code_kit.rules.checks.recording import rewrite_baseline
 from code_kit.rules.checks.tree import Report, report_on
@@ -36,8 +36,8 @@ def read_draft(project: Project, path: str | None) -> ValidDraft:
     return ValidDraft(data, config, is_draft_file, replaced_by(project, data))
 
 
-def preview(index: Index, tree: Listing, draft: ValidDraft) -> Report:
-    return report_on(index.graph(tree, draft.config.settings), draft.config, NO_BASELINE)
+def preview(workspace: Workspace, tree: Listing, draft: ValidDraft) -> Report:
+    return report_on(workspace.graph(draft.config.graph_options, tree), draft.config, NO_BASELINE)
 
 
 def back_up_replaced(project: Project, draft: ValidDraft, *, force: bool) -> list[str]:
@@ -50,10 +50,10 @@ def back_up_replaced(project: Project, draft: ValidDraft, *, force: bool) -> lis
     return [back_up(project, path) for path in draft.replaces]
 
 
-def accept(index: Index, tree: Listing, draft: ValidDraft) -> Report:
+def accept(workspace: Workspace, tree: Listing, draft: ValidDraft) -> Report:
     """The baseline comes first, so that no rule is ever in force without it."""
-    project = index.project
-    _, report = rewrite_baseline(index, tree, draft.config, None)
+    project = workspace.project
+    _, report = rewrite_baseline(workspace, tree, draft.config, None)
     write(project, CONFIG_PATH, draft.data)
     with contextlib.suppress(OSError):
         if draft.is_draft_file and not os.path.samefile(*map(project.absolute, (DRAFT_PATH, CONFIG_PATH))):

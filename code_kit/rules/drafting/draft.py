@@ -7,8 +7,8 @@ from typing import NamedTuple
 from code_kit.analyzer.languages import SOURCES
 from code_kit.globs import Globs
 from code_kit.index.algorithms.ordering import Pair, importers_first
-from code_kit.index.graph.graph import Import, batches, marks
-from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.graph.graph import Graph
+from code_kit.index.graph.model import Import
 from code_kit.paths import below, join, parent
 from code_kit.rules.config.model import Config
 from code_kit.rules.drafting.layer import MIN_COVERAGE, DraftLayer, either, literal, names_for
@@ -32,7 +32,7 @@ class Draft(NamedTuple):
     """Those that the layers forbid, with the drafted layers at their ends."""
 
 
-def draft_config(graph: IndexedGraph, config: Config) -> Draft:
+def draft_config(graph: Graph, config: Config) -> Draft:
     """Keeps all of `config` but its layers."""
     survey = Survey(graph, config.ignore)
     layers = _named([*survey.suites, *_code_layers(survey)])
@@ -55,8 +55,7 @@ def draft_config(graph: IndexedGraph, config: Config) -> Draft:
     sources = sorted({pair[0] for pair in survey.imports if tuple(map(layer_of.get, pair)) in forbidden})
     against = [
         found._replace(source_layer=ends[0], target_layer=ends[1])
-        for batch in batches(sources)
-        for found in graph.imports(f"source IN ({marks(batch)})", batch)
+        for found in graph.imports(sources)
         if (ends := (layer_of[found.source], layer_of.get(found.target or ""))) in forbidden
     ]
     document = {"version": 1} | config.document | {"layers": list(_documents(layers, order, allowed))}

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from code_kit.globs import Globs
 from code_kit.index.algorithms.ordering import Pair
-from code_kit.index.graph.indexed import IndexedGraph
+from code_kit.index.graph.graph import Graph
 from code_kit.paths import basename, parent, upwards
 from code_kit.rules.drafting.suites import find_suites
 
@@ -14,16 +14,12 @@ from code_kit.rules.drafting.suites import find_suites
 class Survey:
     """Tests may import anything, so they are set apart, and the folders hold only the other code."""
 
-    def __init__(self, graph: IndexedGraph, ignore: Globs) -> None:
+    def __init__(self, graph: Graph, ignore: Globs) -> None:
         # MDX is prose, often by the thousand, and would outweigh the code.
-        sources = graph.column("SELECT source FROM files WHERE source NOT GLOB '*.mdx'")
-        self.files = sorted(path for path in sources if not ignore(path))
-        graph.load(self.files)
-        known = set(self.files)
-        rows = graph.db.execute("SELECT source, target FROM imports WHERE target IS NOT NULL")
-        self.imports: list[Pair] = [row for row in rows if row[0] in known]
+        self.files = sorted(path for path in graph.sources() if not path.endswith(".mdx") and not ignore(path))
+        self.imports: list[Pair] = graph.edges(self.files)
         """The importer and the target of each import within the project."""
-        manifests = map(graph.project.from_root, graph.snapshot.json_files(graph.project.prefix + "**/package.json"))
+        manifests = map(graph.project.from_root, graph.listing.json_files(graph.project.prefix + "**/package.json"))
         self.packages = set(map(parent, manifests))
         self.suites = find_suites(self.files, self.imports, self.packages)
         tests = {path for suite in self.suites for path in suite.files}

@@ -1,44 +1,80 @@
 """`mayImport` and `mayImportTypes`: a layer imports only itself and the layers that it lists."""
 
+from collections.abc import Collection, Iterator, Mapping
+
 from code_kit.analyzer.languages import DECLARATIONS
-from code_kit.index.graph.graph import Graph, Import, marks
-from code_kit.rules.config.model import Config
-from code_kit.rules.rule import Layer
+from code_kit.documents import field
+from code_kit.index.graph import where
+from code_kit.index.graph.model import Import
+from code_kit.rules.kinds.kind import NAMES, RuleKind
+from code_kit.rules.kinds.scope import Scope
+from code_kit.rules.rule import Document, Layer, Problems, Rule
 from code_kit.rules.violation import Violation, violation_of
-from code_kit.wording import listed
+from code_kit.wording import listed, suggestion
 
 
-def violations(graph: Graph, config: Config) -> list[Violation]:
-    cases = []
-    parameters: list[str] = []
-    for layer in config.layers.values():
-        cases.append(f"WHEN ? THEN target_layer NOT IN ({marks(layer.may_import)})")
-        parameters += [layer.name, *layer.may_import]
-    if not cases:
-        return []
-    crossing = graph.imports(f"source_layer != target_layer AND CASE source_layer {' '.join(cases)} END", parameters)
-    return [found for item in crossing if (found := judge(config, item))]
+class Layers(RuleKind):
+    name = "layer"
+    summary = "A layer imports only itself and the layers that it lists."
+    is_part_of_layers = True
+    schema = {
+        "mayImport": {"description": "The other layers that this one may import."} | NAMES,
+        "mayImportTypes": {"description": "Layers from which only types may be imported."} | NAMES,
+    }
 
+    def __init__(self, document: Document, layers: Mapping[str, Layer]) -> None:
+        super().__init__(document, layers)
+        self.rules += layers.values()
+        self._allowed = {name: _may_import(layer) for name, layer in layers.items()}
 
-def judge(config: Config, found: Import, via: str = "") -> Violation | None:
-    """`via` describes the barrel that the import came through."""
-    layer, target = config.layers[found.source_layer or ""], found.target_layer
-    if target is None or target == layer.name or target in layer.may_import:
-        return None
-    imported = f"imports {found.specifier}{via} ({target})"
-    if target in layer.may_import_types:
-        if found.type_only or found.source.endswith(DECLARATIONS):
+    def violations(self, scope: Scope) -> Iterator[Violation]:
+        yield from filter(
+            None, map(self._judge, scope.graph.imports(self.files(scope), where.leaves_layers(self._allowed)))
+        )
+        for layer in self.layers:
+            yield from scope.barrels.violations(layer, self._judge)
+
+    def describe(self, rule: Rule) -> str:
+        values = _may_import(rule)
+        types = [f"types from {name}" for name in rule.document.get("mayImportTypes", ()) if name not in values]
+        return f"may import only {listed(values + types, 20)}" if values or types else "may import no other layer"
+
+    @classmethod
+    def problems(cls, document: object) -> Problems:
+        for key in cls.schema:
+            yield from unknown_layers(document, key)
+
+    def reads(self, scope: Scope) -> Collection[str]:
+        return scope.barrels.paths
+
+    def _judge(self, found: Import, via: str = "") -> Violation | None:
+        layer, target = self.layers[found.source_layer or ""], found.target_layer
+        if target is None or target == layer.name or target in self._allowed[layer.name]:
             return None
-        message = f"{imported} at run time, but {layer.name} may import only its types."
-        return violation_of(layer, "layer", found, message, "Use `import type`, or pass the value in.")
-    message = f"{imported}, but {layer.name} may import {allowed_by(layer)}."
-    nearest_first = sorted(config.layers.values(), key=lambda other: len(other.may_import))
-    hosts = [other.name for other in nearest_first if target in other.may_import]
-    place = f"a layer that may import {target} ({listed(hosts)})" if hosts else target
-    advice = f"Move this code to {place}, or pass the dependency in."
-    return violation_of(layer, "layer", found, message, advice)
+        imported = f"imports {found.specifier}{via} ({target})"
+        if target in layer.document.get("mayImportTypes", ()):
+            if found.type_only or found.source.endswith(DECLARATIONS):
+                return None
+            message = f"{imported} at run time, but {layer.name} may import only its types."
+            return violation_of(layer, self.name, found, message, "Use `import type`, or pass the value in.")
+        nearest_first = sorted(self._allowed, key=lambda other: len(self._allowed[other]))
+        importers = [other for other in nearest_first if target in self._allowed[other]]
+        place = f"a layer that may import {target} ({listed(importers)})" if importers else target
+        advice = f"Move this code to {place}, or pass the dependency in."
+        return violation_of(layer, self.name, found, f"{imported}, but {layer.name} {self.describe(layer)}.", advice)
 
 
-def allowed_by(layer: Layer) -> str:
-    types = [f"types from {name}" for name in layer.may_import_types if name not in layer.may_import]
-    return f"only {listed(layer.may_import + types, 20)}" if layer.may_import or types else "no other layer"
+def unknown_layers(document: object, *keys: str) -> Problems:
+    """Checks the list of layers that each layer has under some nested keys."""
+    layers = field(document, "layers", list)
+    names = [field(layer, "name", str) for layer in layers]
+    for index, holder in enumerate(layers):
+        for key in keys[:-1]:
+            holder = field(holder, key, dict)
+        for position, name in enumerate(field(holder, keys[-1], list)):
+            if isinstance(name, str) and name not in names:
+                yield ("layers", index, *keys, position), f'there is no layer "{name}".{suggestion(name, names)}'
+
+
+def _may_import(layer: Rule) -> list[str]:
+    return [name for name in layer.document["mayImport"] if name != layer.document["name"]]

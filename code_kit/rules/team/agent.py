@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from code_kit.index.git.checkout import is_ignored
 from code_kit.index.project import CONFIG_PATH, Project, locate
+from code_kit.index.snapshots.ignores import is_ignored
 from code_kit.rules.config.model import Config
 from code_kit.rules.team.actors import Actor, identify
 from code_kit.rules.team.ownership import LANE_PATH, Team
@@ -51,7 +51,7 @@ class Agent:
         self, script: str, commands: list["Command"], cwd: str, session: str, allow: AllowTime
     ) -> str | None:
         """A script that passes has the commits that it will make entered in the approval log."""
-        from code_kit.rules.team.shell.judge import ScriptJudge  # It loads the parser, which a write does not need.
+        from code_kit.rules.team.shell.judge import ScriptJudge
 
         checkout = self.checkout_at(cwd)
         judge = ScriptJudge(checkout, self.actor_in(checkout), script, commands)
@@ -60,7 +60,7 @@ class Agent:
         for checkout, branch, so_far in judge.commits:
             if not self.has_config:
                 return f"Nothing is committed until {CONFIG_PATH} is mended. To see what is wrong, run: code-kit check"
-            from code_kit.rules.team.shell.commits import prepare_commit  # 6 ms, for subprocess and tempfile.
+            from code_kit.rules.team.shell.commits import prepare_commit
 
             if problem := prepare_commit(checkout, self.actor_in(checkout), so_far, allow, branch, session):
                 return problem

@@ -76,25 +76,20 @@ def _folders(team: Team, check: Check, files: list[str]) -> list[str]:
 
 def _files_of_dependents(team: Team, changed: frozenset[str], since: str | None) -> list[str]:
     """Every file of the packages that import a changed file, however indirectly."""
-    from code_kit.index.queries.affected import Change, affected_files, packages_holding
+    from code_kit.index.queries.affected import ChangedFiles, affected_files, packages_holding
     from code_kit.index.snapshots.commits import head_tree
-    from code_kit.index.snapshots.worktree import working_tree
-    from code_kit.index.workspace import Index, use_index
+    from code_kit.index.workspace import Workspace, ask_once
 
-    if not changed:
-        return []
-    project = team.project
-    tree, change = working_tree(project), Change(changed, head_tree(project, since))
+    def find(workspace: Workspace) -> list[str]:
+        graph, change = (
+            workspace.graph(team.config.graph_options),
+            ChangedFiles(changed, head_tree(team.project, since)),
+        )
+        importers = [path for path in affected_files(workspace, graph, change) if path not in changed]
+        folders = tuple(package.folder + "/" for package in packages_holding(graph, importers))
+        return importers + [path for path in workspace.tree.files() if path.startswith(folders)]
 
-    def find(index: Index) -> list[str]:
-        graph = index.graph(tree, team.config.settings)
-        importers = [path for path in affected_files(index, graph, change) if path not in changed]
-        folders = [package.folder for package in packages_holding(graph, importers) if package.folder != "."]
-        return importers + [
-            project.from_root(path) for name in folders for path in tree.below(f"{project.prefix}{name}/")
-        ]
-
-    return use_index(project, find)
+    return ask_once(team.project, find) if changed else []
 
 
 def post_edit_failures(team: Team, path: str, runner: Runner) -> Iterator[str]:

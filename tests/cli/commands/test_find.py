@@ -53,3 +53,14 @@ def test_an_unknown_name_gets_the_nearest(cart):
     assert 'Did you mean "useCart"?' in cart.run("find", "useCrat", code=2).stderr
     assert 'Did you mean "lib/cart.ts"?' in cart.run("find", "lib/crat.ts", code=2).stderr
     assert "--orphans" in cart.run("find", code=2).stderr
+
+
+def test_a_name_comes_from_a_starred_package_and_a_removed_one_from_nowhere(repo):
+    files = {
+        "outside.ts": "export * from 'react';\nexport const own = 1;",
+        "inside.ts": "export * from './a';",
+        "a.ts": "export const a = 1;",
+        "user.ts": "import { useState } from './outside';\nimport { removed } from './inside';",
+    }
+    assert origins(repo.write(files), "useState") == [("react", ["user.ts"])]
+    assert origins(repo, "removed") == [(None, ["user.ts"])]

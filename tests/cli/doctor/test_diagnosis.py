@@ -6,7 +6,7 @@ from support import BASELINE, CONFIG, LAYERS, Repo
 
 from code_kit.cli.doctor.sample_write import make_sample_write
 from code_kit.index.project import locate
-from code_kit.index.snapshots.worktree import working_tree
+from code_kit.index.workspace import Workspace
 from code_kit.rules.config.model import Config
 
 
@@ -89,8 +89,8 @@ def test_a_sample_project_stands_in_where_the_rules_refuse_nothing(repo, env):
     ],
 )
 def test_a_refusal_is_made_up_from_whichever_rule_blocks(layered, rules, specifier):
-    snapshot = working_tree(locate(layered.write({"package.json": {}}).root))
-    write = make_sample_write(snapshot, Config(rules))
+    with Workspace(locate(layered.write({"package.json": {}}).root)) as workspace:
+        write = make_sample_write(workspace, Config(rules))
     assert (write and write.specifier) == specifier
 
 

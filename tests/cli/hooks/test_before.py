@@ -214,11 +214,7 @@ def test_a_cycle_or_a_chain_is_refused_even_from_its_middle(layered):
     reach = LAYERS[2] | {"mustNotReach": {"layers": ["db"]}}
     layered.configure(layers=[*LAYERS[:2], reach], cycles={}).write({"src/util/a.ts": "", "src/util/b.ts": ""})
     agent = Agent(layered)
-    deferred = agent.write("src/util/a.ts", "import './b';\n")
-    assert deferred.decision is None
-    assert "deferred to the stop check" in deferred.notice
-    assert not list((layered.root / ".git/code-kit").glob("index-*"))
-    layered.run("index")
+    assert agent.write("src/util/a.ts", "import './b';\n").is_silent
     layered.write({"src/util/b.ts": "import './a';\n", "src/ui/page.ts": "import '../util/a';\n"})
     assert "src/util/b.ts:1  ./a -> src/util/a.ts" in agent.write("src/util/a.ts", "import './b';\n").refusal
     assert "src/ui/page.ts:1  ../util/a" in agent.write("src/util/a.ts", BAD).refusal

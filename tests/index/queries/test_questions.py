@@ -5,28 +5,28 @@ from itertools import pairwise
 import pytest
 from question_support import closure, importing, random_edges, simple_paths, sources_of
 
+from code_kit.index.graph import where
 from code_kit.index.project import locate
-from code_kit.index.queries.affected import Change, affected_files, packages_holding
+from code_kit.index.queries.affected import ChangedFiles, affected_files, packages_holding
 from code_kit.index.queries.chains import chains
 from code_kit.index.queries.sql import QueryError, run_query
 from code_kit.index.queries.views import GRAPH_VIEWS
-from code_kit.index.snapshots.worktree import working_tree
-from code_kit.index.workspace import use_index
+from code_kit.index.workspace import ask_once
 from code_kit.rules.config.model import NO_RULES
 
 
 def ask(repo, question):
     project = locate(repo.root)
 
-    def work(index):
-        graph = index.graph(working_tree(project), NO_RULES.settings)
-        graph.load_where()
-        return question(index, graph)
+    def work(workspace):
+        graph = workspace.graph(NO_RULES.graph_options)
+        graph.load(where.ALL)
+        return question(workspace, graph)
 
-    return use_index(project, work)
+    return ask_once(project, work)
 
 
-def paths_of(graph, start, goal, condition="1"):
+def paths_of(graph, start, goal, condition=where.ALL):
     found = chains(graph, [start], lambda target, _: target == goal, condition)
     return [(start, *(hop.target for hop in chain)) for chain in found]
 
@@ -37,7 +37,7 @@ def test_chains_agree_with_brute_force(repo, seed):
     runtime = [edge for edge, type_only in edges.items() if not type_only]
 
     def compare(_, graph):
-        for condition, followed in (("1", edges), ("runtime", runtime)):
+        for condition, followed in ((where.ALL, edges), (where.RUNTIME, runtime)):
             for start, goal in ((a, b) for a in files for b in files):
                 found, every = paths_of(graph, start, goal, condition), simple_paths(followed, start, goal)
                 fewest = min(map(len, every), default=0)
@@ -56,7 +56,7 @@ def test_affected_files_agree_with_brute_force(repo, seed):
     changes = [[file] for file in files] + [list(pair) for pair in pairwise(files)]
     found = ask(
         repo.write(sources_of(files, edges)),
-        lambda index, graph: [affected_files(index, graph, Change(changed)) for changed in changes],
+        lambda workspace, graph: [affected_files(workspace, graph, ChangedFiles(changed)) for changed in changes],
     )
     assert found == [sorted({*changed, *(a for a, b in joined if b in changed)}) for changed in changes]
 
@@ -65,7 +65,10 @@ def test_a_long_chain_needs_no_recursion(repo):
     repo.write({f"f{number}.ts": importing(f"./f{number + 1}") for number in range(1500)} | {"f1500.ts": ""})
     paths, files = ask(
         repo,
-        lambda index, graph: (paths_of(graph, "f0.ts", "f1500.ts"), affected_files(index, graph, Change(["f1500.ts"]))),
+        lambda workspace, graph: (
+            paths_of(graph, "f0.ts", "f1500.ts"),
+            affected_files(workspace, graph, ChangedFiles(["f1500.ts"])),
+        ),
     )
     assert (list(map(len, paths)), len(files)) == ([1501], 1501)
 
@@ -73,7 +76,10 @@ def test_a_long_chain_needs_no_recursion(repo):
 def test_affected_packages_have_a_name_and_a_folder(repo):
     manifests = {"package.json": {}, "a/package.json": {"name": "@x/a"}, "b/package.json": {"name": "b"}}
     repo.write(manifests | {"a/i.ts": "", "b/i.ts": "", "main.ts": importing("./a/i")})
-    found = ask(repo, lambda index, graph: packages_holding(graph, affected_files(index, graph, Change(["a/i.ts"]))))
+    found = ask(
+        repo,
+        lambda workspace, graph: packages_holding(graph, affected_files(workspace, graph, ChangedFiles(["a/i.ts"]))),
+    )
     assert found == [(".", "."), ("@x/a", "a")]
 
 
@@ -82,7 +88,7 @@ def test_a_query_leaves_the_graph_as_it_was(repo):
         before = graph.imports()
         assert run_query(graph, GRAPH_VIEWS, "SELECT count(*) FROM files", {}).rows == [(2,)]
         with pytest.raises(QueryError):
-            run_query(graph, GRAPH_VIEWS, "DELETE FROM fresh_imports", {})
+            run_query(graph, GRAPH_VIEWS, "DELETE FROM imports", {})
         return before, graph.imports()
 
     before, after = ask(repo.write({"a.ts": importing("./b"), "b.ts": ""}), question)

@@ -2,10 +2,11 @@ import sqlite3
 
 from support import Repo
 
+from code_kit.index.graph import where
 from code_kit.index.project import locate
 from code_kit.index.snapshots.worktree import working_tree
 from code_kit.index.store import parse_cache as blobs
-from code_kit.index.workspace import use_index
+from code_kit.index.workspace import ask_once
 from code_kit.rules.config.model import NO_RULES
 
 
@@ -70,7 +71,7 @@ def test_old_blobs_are_evicted(repo, monkeypatch):
     for number in range(30):
         repo.write({"a.ts": f"// {number}"})
         tree = working_tree(project)
-        use_index(project, lambda index, tree=tree: index.graph(tree, NO_RULES.settings).load_where())
+        ask_once(project, lambda workspace, tree=tree: workspace.graph(NO_RULES.graph_options, tree).load(where.ALL))
     (path,) = (repo.root / ".git/code-kit").glob("*.sqlite")
     assert sqlite3.connect(path).execute("SELECT count(*) FROM parsed").fetchone()[0] <= 6
     assert parsed(repo) == 0
@@ -81,6 +82,6 @@ def test_a_file_that_changes_after_it_is_listed_poisons_nothing(repo):
     project = locate(repo.root)
     tree = working_tree(project)
     repo.write({"a.ts": "import 'meanwhile';"})
-    use_index(project, lambda index: index.graph(tree, NO_RULES.settings).load_where())
+    ask_once(project, lambda workspace: workspace.graph(NO_RULES.graph_options, tree).load(where.ALL))
     repo.git("checkout", "a.ts")
     assert [found["specifier"] for found in repo.json("imports")["imports"]] == ["listed"]

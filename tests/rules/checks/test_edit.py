@@ -10,12 +10,12 @@ from support import Repo
 from code_kit.files import read_existing
 from code_kit.index.project import locate
 from code_kit.index.snapshots.worktree import working_tree
-from code_kit.index.workspace import use_index
+from code_kit.index.workspace import ask_once
 from code_kit.rules.baseline.matching import entries_of, new_violations
 from code_kit.rules.checks.edit import precheck
 from code_kit.rules.checks.proposal import Change, may_add_imports
 from code_kit.rules.config.model import Config
-from code_kit.rules.judge import judge_tree
+from code_kit.rules.judge import judge
 
 configs = st.sampled_from([random_project.CONFIG, random_project.TRANSITIVE_CONFIG]).map(Config)
 edits = st.dictionaries(random_project.paths, random_project.scripts, min_size=1, max_size=2)
@@ -29,12 +29,14 @@ def test_the_verdict_is_what_baseline_newly_reports(files, config, script):
         project = locate(folder)
 
         def reported(tree):
-            return use_index(project, lambda index: judge_tree(index.graph(tree, config.settings), config))
+            return ask_once(project, lambda workspace: judge(workspace.graph(config.graph_options, tree), config))
 
         before = reported(working_tree(project))
         for edit in script:
             changes = {path: Change(read_existing(repo.root / path), text.encode()) for path, text in edit.items()}
-            verdict = precheck(project, config, changes).violations if may_add_imports(config, changes) else []
+            verdict = (
+                ask_once(project, precheck, config, changes).violations if may_add_imports(config, changes) else []
+            )
             repo.write(edit)
             tree = working_tree(project)
             after = reported(tree)

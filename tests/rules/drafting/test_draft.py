@@ -6,12 +6,12 @@ from question_support import importing
 
 from code_kit.index.project import locate
 from code_kit.index.snapshots.worktree import working_tree
-from code_kit.index.workspace import use_index
+from code_kit.index.workspace import ask_once
 from code_kit.rules.config.loading import parse_config
 from code_kit.rules.config.model import NO_RULES
 from code_kit.rules.drafting.draft import draft_config
 from code_kit.rules.drafting.storage import draft_text
-from code_kit.rules.judge import judge_tree
+from code_kit.rules.judge import judge
 
 
 def folders(layout, size=4):
@@ -32,17 +32,17 @@ def drafted(repo, files):
     project = locate(repo.write(files).root)
     tree = working_tree(project)
 
-    def work(index):
-        draft = draft_config(index.graph(tree, NO_RULES.settings), NO_RULES)
+    def work(workspace):
+        draft = draft_config(workspace.graph(NO_RULES.graph_options, tree), NO_RULES)
         config = parse_config(project, draft_text(draft.document).encode())
-        found = judge_tree(index.graph(tree, config.settings), config)
+        found = judge(workspace.graph(config.graph_options, tree), config)
         assert {(v.entry.source, v.entry.target) for v in found} == {(i.source, i.target) for i in draft.against}
         assert draft.sizes == Counter(config.layer_of(path) for path in files if path.endswith(".ts"))
         for height, name in enumerate(draft.order):
-            assert set(config.layers[name].may_import) <= set(draft.order[:height])
-        return {name: sorted(config.layers[name].may_import) for name in draft.order}
+            assert set(config.layers[name].document["mayImport"]) <= set(draft.order[:height])
+        return {name: sorted(config.layers[name].document["mayImport"]) for name in draft.order}
 
-    return use_index(project, work)
+    return ask_once(project, work)
 
 
 def test_top_folders_are_ordered_and_peers_stay_apart(repo):

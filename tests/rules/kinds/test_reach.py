@@ -17,7 +17,7 @@ def test_each_import_up_to_the_first_forbidden_target_is_a_violation():
     chain = [("ui/page.ts", "lib/a.ts"), ("lib/a.ts", "lib/b.ts"), ("lib/b.ts", "db/client.ts")]
     assert {(item.entry.source, item.entry.target) for item in found} == set(chain)
     assert all([(hop.source, hop.target) for hop in item.chain()] == chain for item in found)
-    assert {(item.entry.layer, item.finding) for item in found} == {("ui", found[0].finding)}
+    assert {(item.entry.name, item.finding) for item in found} == {("ui", found[0].finding)}
 
 
 def test_a_package_ends_a_chain():

@@ -17,7 +17,7 @@ def team_answer(event: Event, configs: TeamConfigs, allow_time: AllowTime) -> An
     if event.kind == BEFORE:
         answers = [_before_tool(event, agent, allow_time) for agent in agents]
     else:
-        from code_kit.cli.hooks.team.after import afterwards  # It loads the index, which is slow.
+        from code_kit.cli.hooks.team.after import afterwards
 
         answers = [afterwards(event, it, _edited(event, it), allow_time) for it in agents if it.has_config]
     return Answer(*map(printable_lines, combined(answers)))

@@ -30,11 +30,11 @@ class _Line(NamedTuple):
 
 
 def page_data(sides: list[Side], rollup: Rollup, by: str, depth: int, notes: list[str]) -> dict[str, Any]:
-    graph, scope, _ = sides[0]
+    graph, framing, _ = sides[0]
     is_comparison = len(sides) > 1
     lines = list(_changed_lines(sides, rollup) if is_comparison else ((line, "") for line in _lines(sides[0])))
-    sources = set(graph.column("SELECT source FROM files"))
-    listed = set() if is_comparison else {_File(path, scope.node_of(path)) for path in sources if scope.holds(path)}
+    sources = set(graph.sources())
+    listed = set() if is_comparison else {_File(path, framing.node_of(path)) for path in sources if framing.holds(path)}
     files = sorted(listed.union(file for line, _ in lines for file in (line.source, line.target) if file))
     file_numbers = {file: number for number, file in enumerate(files)}
     specifiers: dict[str, int] = {}
@@ -62,10 +62,11 @@ def page_data(sides: list[Side], rollup: Rollup, by: str, depth: int, notes: lis
             lambda file: file.node if is_asked else node_of(file.path)
         )
 
-    layers = column(lambda file: graph.settings.layer_of(file.path) or "")
+    layers = column(lambda file: graph.options.layer_of(file.path) or "")
     groupings = [grouped(by)]
     if not is_comparison:  # Its changes hold only for the grouping that was asked for.
-        kinds = ["package", *["layer"] * (any(layers["names"]) or by == "layer"), *["file"] * (by == "file")]
+        offered = {"package": True, "layer": any(layers["names"]), "file": False}
+        kinds = [kind for kind, is_offered in offered.items() if is_offered or kind == by]
         groupings = [*(grouped("folder", cut) for cut in sorted(_OFFERED_DEPTHS | {depth})), *map(grouped, kinds)]
     return {
         "project": printable(os.path.basename(graph.project.root)),
@@ -94,16 +95,16 @@ def _changed_lines(sides: list[Side], changes: Rollup) -> Iterator[tuple[_Line, 
 
 def _lines(side: Side) -> Iterator[_Line]:
     """The imports of files, and the other imports that are violations."""
-    graph, scope, breaches = side
+    graph, framing, marks = side
     messages = defaultdict(list)
-    for breach in breaches:
-        messages[breach.source, breach.line, breach.specifier].append(breach.message)
-    select = "SELECT source, line, specifier, target, state, type_only FROM imports ORDER BY +source, position"
-    for source, line, specifier, target, state, type_only in graph.db.execute(select):
+    for mark in marks:
+        messages[mark.source, mark.line, mark.specifier].append(mark.message)
+    for found in graph.imports():
+        source, line, specifier, target = found.source, found.line, found.specifier, found.target
         violations = messages.pop((source, line, specifier), [])
-        if (state == "file" or violations) and scope.holds(source, target):
-            end = _File(target, scope.node_of(target)) if target else None
-            yield _Line(_File(source, scope.node_of(source)), end, line, specifier, type_only, violations)
+        if (found.state == "file" or violations) and framing.holds(source, target):
+            end = _File(target, framing.node_of(target)) if target else None
+            yield _Line(_File(source, framing.node_of(source)), end, line, specifier, found.type_only, violations)
 
 
 def _number(numbers: dict[T, int], value: T) -> int:

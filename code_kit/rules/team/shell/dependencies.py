@@ -78,7 +78,7 @@ def _name(specifier: str, manager: str) -> str:
 
 
 def _declared(folder: str) -> dict[str, object]:
-    from code_kit.analyzer.resolution.packages import Package  # 2 ms, and few commands add a package.
+    from code_kit.analyzer.resolution.packages import Package
 
     with contextlib.suppress(ValueError):
         return Package(folder, parse_json(read_existing(os.path.join(folder, "package.json")) or b"{}")).dependencies

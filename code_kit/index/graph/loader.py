@@ -1,0 +1,102 @@
+"""Fills a graph's tables straight from a snapshot's files, as questions ask for them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from code_kit.analyzer.extraction.extract import Extraction, extract, failed
+from code_kit.analyzer.languages import SOURCES, dialect_of
+from code_kit.analyzer.resolution.finder import is_settings
+from code_kit.batches import BATCH
+from code_kit.index.graph.linker import Linker
+from code_kit.index.graph.model import GraphOptions
+from code_kit.index.graph.tables import Row, Tables
+from code_kit.index.graph.where import ALL, LOADED, Condition, Files
+from code_kit.index.snapshots.base import Snapshot
+from code_kit.index.store.database import GRAPH_TABLES
+from code_kit.paths import parent
+
+if TYPE_CHECKING:
+    from code_kit.analyzer.extraction.exports import Exports
+
+_PENDING = Condition("pending")
+
+
+class Loader:
+    """It keeps nothing, and costs the same in a repository of any size. `IndexedLoader` adds the index."""
+
+    def __init__(self, snapshot: Snapshot, options: GraphOptions, linker: Linker, tables: Tables | None = None) -> None:
+        self.snapshot = snapshot
+        self.options = options
+        self.linker = linker
+        self.tables = tables or Tables()
+        self.given: Mapping[str, Extraction] = {}
+        """What to take for the imports of some files, instead of reading them."""
+        self._done: set[str | Condition] = {LOADED}
+        self._broken_settings: dict[str, str] | None = None
+
+    def load(self, files: Files) -> None:
+        asked = {files} if isinstance(files, Condition) else set(files)
+        if ALL not in self._done and not asked <= self._done:
+            self.list_files(files)
+            if sources := sorted(source for (source,) in self.tables.select("source FROM files", files, [_PENDING])):
+                self._link(self._extractions(sources))
+            self._done |= asked
+
+    def list_files(self, files: Files) -> None:
+        """Makes sure that the table of files holds these, as far as they are sources."""
+        if files is not LOADED:
+            paths = self.snapshot.listed().files() if isinstance(files, Condition) else files
+            self.tables.list_files((path, self.options.layer_of(path)) for path in paths if self.is_source(path))
+
+    def is_source(self, path: str) -> bool:
+        listed = self.snapshot.project.from_top(path)
+        is_inside = path.endswith(SOURCES) and not path.startswith("../")
+        return is_inside and self.snapshot.is_file(listed) and self.snapshot.link(listed) is None
+
+    def exports(self, path: str) -> "Exports":
+        from code_kit.analyzer.extraction.exports import Exports, read_exports
+
+        try:
+            return (
+                read_exports(self._read(path), dialect_of(path)) if self.is_source(path) else Exports([], {}, [], False)
+            )
+        except OSError:
+            return Exports([], {}, [], False)
+
+    def broken_settings(self) -> dict[str, str]:
+        """What is wrong with each broken tsconfig, package.json or workspace file."""
+        if self._broken_settings is None:
+            resolver, project = self.linker.resolver, self.snapshot.project
+            for path in filter(is_settings, self.snapshot.listed().paths):
+                if path.startswith(project.prefix) or project.prefix.startswith(parent(path)):
+                    resolver.check_settings(path)
+            problems = sorted(resolver.finder.problems.items())
+            self._broken_settings = {project.from_root(path): why for path, why in problems}
+        return self._broken_settings
+
+    def _read(self, path: str) -> bytes:
+        return self.snapshot.read(self.snapshot.project.from_top(path))
+
+    def _extractions(self, sources: list[str]) -> Iterator[tuple[str, Any, Any]]:
+        """Each file with its imports and its problems."""
+        for path in sources:
+            try:
+                yield path, *(self.given.get(path) or extract(self._read(path), dialect_of(path)))
+            except OSError as error:
+                yield path, *failed(error)
+
+    def _link(self, extractions: Iterable[tuple[str, Any, Any]]) -> None:
+        rows: dict[str, list[Row]] = {table: [] for table in GRAPH_TABLES}
+        for source, found, problems in extractions:
+            probed = self.linker.link(source, found, rows["imports"])
+            rows["files"].append((source, self.options.layer_of(source) or 0, 0, probed))
+            if problems:
+                rows["problems"] += ((source, position, *problem) for position, problem in enumerate(problems))
+            if len(rows["files"]) == BATCH:
+                self._flush(rows)
+        self._flush(rows)
+
+    def _flush(self, rows: dict[str, list[Row]]) -> None:
+        for table, values in rows.items():
+            self.tables.insert(table, values)
+            values.clear()

@@ -1,0 +1,93 @@
+"""What a kind of rule states about itself. docs/internals.md shows how to add one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from typing import ClassVar
+
+from code_kit.index.graph import where
+from code_kit.index.graph.model import Import
+from code_kit.rules.kinds.scope import Scope
+from code_kit.rules.rule import Document, Layer, Problems, Rule
+from code_kit.rules.violation import Violation
+from code_kit.wording import listed
+
+GLOBS = {"$ref": "#/$defs/globs"}
+NAMES = {"$ref": "#/$defs/names"}
+
+
+class RuleKind(ABC):
+    """A subclass is a kind, and an instance is the rules of that kind in one config."""
+
+    name: ClassVar[str]
+    """What its violations, baseline entries and exceptions have as their `rule`."""
+    summary: ClassVar[str]
+    """What it demands, in a sentence."""
+    schema: ClassVar[Document]
+    """Its keys in the config, each with its JSON Schema."""
+    is_part_of_layers: ClassVar[bool] = False
+    """Whether those keys stand in a layer, and not at the top."""
+    entry_key: ClassVar[str] = "name"
+    """The key under which the baseline holds `Entry.name`."""
+    needs_whole_graph: bool = False
+    """False if one import and the files behind it tell whether it breaks a rule. Then an edit is judged on its own."""
+
+    def __init__(self, document: Document, layers: Mapping[str, Layer]) -> None:
+        """By default each value under the kind's keys, or each item of a list there, is a rule."""
+        self.layers = layers
+        values = [document[key] for key in self.schema if key in document and not self.is_part_of_layers]
+        self.rules = [Rule(item) for value in values for item in (value if isinstance(value, list) else [value])]
+
+    @abstractmethod
+    def violations(self, scope: Scope) -> Iterable[Violation]:
+        """At least those of the files that the scope wants. The judge drops the others, and the excused ones."""
+
+    @abstractmethod
+    def describe(self, rule: Rule) -> str:
+        """A sentence without its full stop. For a part of a layer, what follows the layer's name."""
+
+    @classmethod
+    def problems(cls, document: object) -> Problems:
+        """What is wrong with its rules beyond what the schema says. The config may have any shape."""
+        return iter(())
+
+    def covers(self, path: str) -> bool:
+        """Whether a rule judges the imports of a file."""
+        return any(rule.covers(path) for rule in self.rules)
+
+    def files(self, scope: Scope) -> where.Files:
+        """The files to ask the graph about, for a kind that does not need all."""
+        return scope.files(
+            where.IN_A_LAYER if self.is_part_of_layers else where.holds(lambda source: self.covers(source))
+        )
+
+    def reads(self, scope: Scope) -> Collection[str]:
+        """The files that it does not cover, but whose imports can change a verdict."""
+        return ()
+
+    def edge(self, found: Import) -> Hashable:
+        """If it needs the whole graph: what it sees of an import, or None. An edit that adds no edge is not judged."""
+        return found._replace(line=0)
+
+    def globs(self) -> dict[str, str]:
+        """Those that choose its files: each as it is written, and as it is matched."""
+        return {glob: glob for rule in self.rules for glob in rule.paths.patterns}
+
+    def role_of(self, path: str) -> Hashable:
+        """The same for files that its rules treat alike. `doctor` tries the hook on a file of each role."""
+        return self.covers(path)
+
+    def forbidden_samples(self) -> list[str]:
+        """Specifiers of packages that it refuses, with which `doctor` can try the hook."""
+        return []
+
+
+def rule_schema(description: str, **properties: Document) -> Document:
+    """The schema of a rule that has `paths`, `exclude`, `why` and `mode`, and the given keys."""
+    paths = {"description": "The files that the rule covers. Without it, all."} | GLOBS
+    common = {"why": {"$ref": "#/$defs/why"}, "mode": {"$ref": "#/$defs/mode"}}
+    keys = {"paths": paths, "exclude": GLOBS} | properties | common
+    return {"description": description, "type": "object", "additionalProperties": False, "properties": keys}
+
+
+def paths_of(rule: Rule) -> str:
+    return listed(rule.paths.patterns, 4)

@@ -1,0 +1,33 @@
+"""What a kind of rule is asked to judge."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from code_kit.globs import Globs
+from code_kit.index.graph import where
+from code_kit.rules.exceptions import Exceptions
+from code_kit.rules.kinds.barrels import Barrels
+
+if TYPE_CHECKING:
+    from code_kit.index.graph.graph import Graph
+
+
+class Scope:
+    def __init__(self, graph: "Graph", ignore: Globs, exceptions: Exceptions, only: Collection[str] | None) -> None:
+        self.graph = graph
+        self.ignore = ignore
+        self.exceptions = exceptions
+        self.only = None if only is None else set(only)
+        """The files whose violations are wanted, if not all."""
+
+    def files(self, in_a_whole_tree: where.Files) -> where.Files:
+        return in_a_whole_tree if self.only is None else self.only
+
+    def wants(self, path: str) -> bool:
+        return (self.only is None or path in self.only) and not (self.ignore and self.ignore(path))
+
+    @cached_property
+    def barrels(self) -> Barrels:
+        """Those that files in a layer import."""
+        return Barrels(self.graph, self.files(where.IN_A_LAYER))

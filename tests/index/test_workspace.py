@@ -1,0 +1,102 @@
+"""One workspace that stays open answers as a fresh process does, and does not grow."""
+
+import gc
+import os
+import sqlite3
+import sys
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from code_kit.index.graph import where
+from code_kit.index.project import locate
+from code_kit.index.snapshots.commits import commit_tree
+from code_kit.index.workspace import Workspace
+from code_kit.rules.checks.edit import precheck
+from code_kit.rules.checks.proposal import Change
+from code_kit.rules.config.loading import load_config
+from code_kit.rules.judge import judge
+
+BAD = "import '../db/client';\n"
+
+
+def pairs(violations):
+    return [(found.entry.rule, found.entry.source, found.entry.target) for found in violations]
+
+
+def in_use():
+    """Bytes, open files (each connection and pipe is one) and child processes."""
+    gc.collect()
+    children = [
+        child for task in Path("/proc/self/task").iterdir() for child in (task / "children").read_text().split()
+    ]
+    return tracemalloc.get_traced_memory()[0], len(os.listdir("/proc/self/fd")), len(children)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts open files and child processes through /proc")
+def test_a_workspace_lasts_through_edits_a_branch_switch_and_new_ignore_rules(layered):
+    # So many files that they are parsed by a pool, which is started off the main thread.
+    layered.write({f"src/ui/file{number}.ts": f"// {number}" for number in range(400)}).commit()
+    layered.git("switch", "-qc", "other")
+    layered.write({"src/domain/other.ts": BAD}).commit().git("switch", "-q", "main")
+    project = locate(layered.root)
+    config = load_config(project)
+
+    def answers(workspace, path):
+        at_head = workspace.graph(config.graph_options, commit_tree(project, "HEAD"))
+        at_head.exports("src/db/client.ts")
+        proposed = precheck(workspace, config, {path: Change(None, BAD.encode())}).violations
+        return pairs(judge(workspace.graph(config.graph_options), config)), pairs(proposed)
+
+    def edit(workspace, numbers):
+        for number in numbers:
+            if number == 90:
+                layered.git("switch", "-q", "other")
+            if number == 130:
+                layered.write({".gitignore": "edited1.ts\nproposed.ts\n"})
+            layered.write({f"src/domain/edited{number % 3}.ts": f"{BAD if number % 7 else ''}// {number}"})
+            workspace.refresh()
+            found, proposed = workspace.ask(answers, "src/domain/proposed.ts")
+            assert bool(proposed) == (number < 130)
+            if number in (0, 89, 90, 129, 130, 199):
+                assert found == layered.violations()
+        return in_use()
+
+    with Workspace(project) as workspace, ThreadPoolExecutor(1) as worker:
+        worker.submit(edit, workspace, range(140)).result()
+        tracemalloc.start()
+        try:
+            early = worker.submit(edit, workspace, range(140, 150)).result()
+            late = worker.submit(edit, workspace, range(150, 200)).result()
+        finally:
+            tracemalloc.stop()
+    assert late[0] < early[0] + 100_000
+    assert late[1:] == early[1:]
+
+
+def test_a_question_loads_the_files_that_it_is_about(layered):
+    with Workspace(locate(layered.root)) as workspace:
+        options = load_config(workspace.project).graph_options
+        for graph in (workspace.graph(options), workspace.direct_graph(options, workspace.disk)):
+            assert graph.imports(where.LOADED) == []
+            assert graph.targets(["src/db/client.ts"]) == {"src/domain/order.ts"}
+            assert len(graph.imports(where.LOADED)) == 1
+            assert len(graph.imports()) == 2
+        workspace.save()
+        workspace.save()
+
+
+def test_a_mistake_in_our_sql_is_raised_at_once_and_costs_no_index(layered):
+    layered.run("index")
+    runs = []
+
+    def mistaken(workspace):
+        runs.append(workspace)
+        return workspace.graph(load_config(workspace.project).graph_options).rows("no_such_column")
+
+    with Workspace(locate(layered.root)) as workspace, pytest.raises(sqlite3.OperationalError):
+        workspace.ask(mistaken)
+    assert len(runs) == 1
+    assert layered.json("index")["parsed"] == 0
