@@ -28,13 +28,21 @@ def installed_from(tmp_path, url, **origin):
     return {"PYTHONPATH": str(tmp_path / "site")}
 
 
-def test_the_verify_step_fails_a_pull_request_that_breaks_a_rule(layered, tmp_path):
+@pytest.mark.parametrize(
+    ("event", "base", "head", "ref"),
+    [
+        ("pull_request", "release/1", "it's/$(odd)", "refs/pull/7/merge"),
+        ("merge_group", "", "", "refs/heads/gh-readonly-queue/release/1/pr-7-0123abc"),
+    ],
+)
+def test_the_verify_step_fails_a_pull_request_that_breaks_a_rule(layered, tmp_path, event, base, head, ref):
     layered.run(*INSTALL, "--source", SOURCE)
     assert steps(layered)[0]["with"]["fetch-depth"] == 0
+    assert event in yaml.safe_load(layered.read(WORKFLOW))[True]  # YAML reads the key `on` as true.
     assert "${{" not in layered.read(WORKFLOW)
-    layered.commit().git("update-ref", "refs/remotes/origin/trunk", "HEAD")
+    layered.commit().git("update-ref", "refs/remotes/origin/release/1", "HEAD")
     layered.write({"src/domain/new.ts": "import '../db/client';\n"}).commit()
-    env = only_on_path(tmp_path / "bin") | {"GITHUB_BASE_REF": "trunk", "GITHUB_HEAD_REF": "it's/$(odd)"}
+    env = only_on_path(tmp_path / "bin") | {"GITHUB_BASE_REF": base, "GITHUB_HEAD_REF": head, "GITHUB_REF": ref}
     done = subprocess.run(
         steps(layered)[3]["run"], shell=True, cwd=layered.root, env=os.environ | env, capture_output=True, text=True
     )
@@ -100,4 +108,18 @@ def test_edits_to_the_workflow_are_never_lost(layered):
     layered.write({WORKFLOW: "name: Another\n"}).run(*INSTALL, "--source", SOURCE, code=2)
     assert layered.read(WORKFLOW) == "name: Another\n"
     layered.write({WORKFLOW: original}).run(*INSTALL, "--remove")
+    assert WORKFLOW not in tree(layered)
+
+
+def test_a_workflow_from_before_merge_queues_is_brought_up_to_date_unless_it_was_edited(layered):
+    layered.run(*INSTALL, "--source", SOURCE)
+    current = layered.read(WORKFLOW)
+    earlier = current[: current.rindex("run: ")].replace("[pull_request, merge_group]", "pull_request")
+    earlier += 'run: code-kit verify --base "origin/$GITHUB_BASE_REF" --branch "$GITHUB_HEAD_REF" --no-checks'
+    earlier += " --format github\n"
+    layered.write({WORKFLOW: earlier}).run(*INSTALL)
+    assert layered.read(WORKFLOW) == current
+    assert "does not run in a merge queue" in layered.write({WORKFLOW: earlier + "# Ours.\n"}).run(*INSTALL).stdout
+    assert layered.read(WORKFLOW) == earlier + "# Ours.\n"
+    layered.write({WORKFLOW: earlier}).run(*INSTALL, "--remove")
     assert WORKFLOW not in tree(layered)
