@@ -90,6 +90,7 @@ def _next_steps(invocation: Invocation) -> list[str]:
 
 
 def _accept(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> None:
+    from code_kit.cli.install.ignored import ignored_files_problem
     from code_kit.cli.install.installation import has_hooks
     from code_kit.rules.drafting.accepting import accept, back_up_replaced, preview, read_draft
 
@@ -115,6 +116,7 @@ def _accept(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> 
             f"The rules in {CONFIG_PATH} are in force. {BASELINE_PATH} excuses {known}.",
             "Commit both files. From now on, this fails on any new violation: code-kit verify",
         ]
+        lines += (ignored_files_problem(invocation.project) or "").splitlines()
         if not has_hooks(invocation.project):
             lines.append("To have a coding agent's edits checked before they are written, run: code-kit install")
     show([*lines, *agent_lines(agents, dry_run=dry_run), unchecked_line(report.unchecked)])

@@ -61,7 +61,7 @@ def _show(changes: list[FileChange], notes: list[str], dry_run: bool, remove: bo
     lines += (f"{f'Would {one.action}' if dry_run else _DONE[one.action]} {one.name}." for one in changed)
     if not changed:
         lines.append("There is nothing to remove." if remove else "Everything is up to date.")
-    lines += notes
+    lines += (line for note in notes for line in note.split("\n"))
     if changed and not dry_run and not remove:
         lines.append("Commit these files, and restart any agent that is running. Try the hooks with: code-kit doctor")
     show(lines)

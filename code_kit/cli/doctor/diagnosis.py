@@ -1,5 +1,6 @@
 """The checks of `doctor`."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -9,8 +10,10 @@ from code_kit.cli.doctor.sample_calls import SampleCalls
 from code_kit.cli.doctor.sample_write import SampleWrite, make_sample_write
 from code_kit.cli.hosts import all_hosts
 from code_kit.cli.install.hook_file import HookFile, hooks_for
+from code_kit.cli.install.ignored import ignored_files_problem
 from code_kit.cli.install.installation import cautions, hook_paths, is_in_use
 from code_kit.cli.install.timeouts import Timeouts, timeouts_for
+from code_kit.cli.install.workflow import workflow_path
 from code_kit.cli.invocation import Invocation
 from code_kit.cli.reporters.text import totals
 from code_kit.errors import UserError
@@ -71,7 +74,7 @@ def _tree(invocation: Invocation, config: Config) -> Iterator[Result]:
 
 
 def _installation(invocation: Invocation, config: Config, write: SampleWrite | None) -> Iterator[Result]:
-    project, is_installed = invocation.project, False
+    project, installed = invocation.project, []
     if program := shutil.which("code-kit"):
         yield Result("program", OK, f"The hooks run {program}.")
     else:
@@ -85,16 +88,19 @@ def _installation(invocation: Invocation, config: Config, write: SampleWrite | N
                 yield Result(host.name, PROBLEM, str(error))
                 continue
             if file.handlers():
-                is_installed = True
+                installed.append(file.name)
                 yield from _hooks(file, timeouts_for(config), samples, _described(write, config))
             elif file.uses_plugin():
-                is_installed = True
+                installed.append(file.name)
                 yield Result(host.name, WARNING, f"{file.name} enables a code-kit plugin, which was not tried.")
             elif is_in_use(project, host):
                 way_out = f"Run: code-kit install --host {host.name}"
                 yield Result(host.name, WARNING, f"{host.title} is in use, but {file.name} has no hooks. {way_out}")
-    if not is_installed:
+    if not installed:
         yield Result("hooks", PROBLEM, "No coding agent's settings call code-kit. Run: code-kit install")
+    workflows = [project.relative(path) for path in [workflow_path(project)] if os.path.exists(path)]
+    if problem := ignored_files_problem(project, installed + workflows):
+        yield Result("git", PROBLEM, problem)
 
 
 def _described(write: SampleWrite | None, config: Config) -> str:

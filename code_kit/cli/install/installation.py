@@ -10,6 +10,7 @@ from code_kit.cli.hosts import DEFAULT, all_hosts, host_named
 from code_kit.cli.hosts.host import Host
 from code_kit.cli.install.files import FileChange
 from code_kit.cli.install.hook_file import HookFile
+from code_kit.cli.install.ignored import ignored_files_problem
 from code_kit.cli.install.timeouts import timeouts_for
 from code_kit.cli.install.workflow import with_workflow, without_workflow
 from code_kit.errors import UserError
@@ -39,6 +40,8 @@ def plan_install(project: Project, config: Config, names: Names, workflow: bool,
         notes.append(f"The hooks do nothing until {CONFIG_PATH} exists. Draft it with: code-kit init")
     if hosts and not shutil.which("code-kit"):
         notes.append("The hooks run `code-kit`, which is not on the PATH here.")
+    if problem := ignored_files_problem(project, (change.name for change in changes)):
+        notes.append(problem)
     return Installation(hosts, changes, notes)
 
 
