@@ -8,7 +8,7 @@ from code_kit.cli.reporters.findings import violation_lines
 from code_kit.cli.reporters.terminal import notice, show, styled
 from code_kit.cli.reporters.text import report_lines, tell_problems, totals, unchecked_line
 from code_kit.errors import UserError
-from code_kit.index.project import Project
+from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.snapshots.commits import staged_tree
 from code_kit.rules.checks.gate import Verdict, subject_of, verify
 
@@ -48,7 +48,7 @@ def command(
     tree = staged_tree(invocation.project) if staged else invocation.snapshot
     subject = subject_of(tree, base, invocation.config if invocation.config_path else None)
     verdict = invocation.workspace.ask(verify, subject, allow_loosening=allow_loosening)
-    project, base_tree = tree.project, subject.base
+    base_tree = subject.base
     configs = [(tree, subject.config)]
     if base_tree and subject.base_config and not allow_loosening:
         configs.insert(0, (base_tree, subject.base_config))
@@ -61,11 +61,11 @@ def command(
     for line in verdict.notices if base_tree else [*verdict.notices, _ALONE]:
         notice(line)
     tell_problems(verdict.report.unchecked.problems)
-    _report(verdict, "json" if invocation.as_json else output, project, base_tree.commit if base_tree else None)
+    _report(verdict, "json" if invocation.as_json else output, tree, base_tree.commit if base_tree else None)
     return int(not verdict.passes)
 
 
-def _report(verdict: Verdict, output: str, project: Project, base_commit: str | None) -> None:
+def _report(verdict: Verdict, output: str, tree: Snapshot, base_commit: str | None) -> None:
     report = verdict.report
     compared = f" against {base_commit[:10]}" if base_commit else ""
     outcome = styled(f"Passed{compared}.", "green") if verdict.passes else styled(f"Failed{compared}.", "red")
@@ -81,10 +81,11 @@ def _report(verdict: Verdict, output: str, project: Project, base_commit: str | 
         failures = [styled(line, "red") for note in verdict.failures for line in note.located().split("\n")]
         show([*report_lines(report, with_baselined=False), *violation_lines(verdict.loosened), *failures, *summary])
     else:
-        from code_kit.cli.reporters.ci import annotations, sarif
+        from code_kit.cli.reporters.ci import annotations, sarif, write_job_summary
 
         if output == "sarif":
-            show_json(sarif(verdict, project))
+            show_json(sarif(verdict, tree))
         else:
-            sys.stdout.writelines(line + "\n" for line in annotations(verdict, project))
+            sys.stdout.writelines(line + "\n" for line in annotations(verdict, tree.project))
+            write_job_summary(verdict, tree.project, summary)
             show([*report_lines(report._replace(violations=[])), *summary])

@@ -3,11 +3,15 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from code_kit.cli.reporters.terminal import printable, styled
 from code_kit.index.queries.views import Table
+
+# Where a spreadsheet would find a formula. In many countries it starts a new cell at a semicolon too.
+_FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[ "]*[-+=@\uff0d\uff0b\uff1d\uff20])')
 
 
 def table_lines(table: Table) -> Iterator[str]:
@@ -25,7 +29,7 @@ def table_lines(table: Table) -> Iterator[str]:
 
 def csv_lines(table: Table) -> list[str]:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_text, row) for row in (table.columns, *table.rows))
+    csv.writer(text, lineterminator="\n").writerows(map(_csv_text, row) for row in (table.columns, *table.rows))
     return text.getvalue().splitlines()
 
 
@@ -43,6 +47,11 @@ def _plain(value: Any) -> Any:
     if isinstance(value, bytes):
         return value.hex()
     return str(value) if isinstance(value, float) and math.isinf(value) else value
+
+
+def _csv_text(value: Any) -> str:
+    """A spreadsheet takes a cell that starts with an apostrophe for text."""
+    return _FORMULA_START.sub("'", _text(value)) if isinstance(_plain(value), str) else _text(value)
 
 
 def _text(value: Any) -> str:

@@ -14,6 +14,15 @@ def rows(repo, *arguments, **options):
     return [tuple(row.values()) for row in repo.json("sql", *arguments, **options)["rows"]]
 
 
+def test_no_csv_cell_is_a_formula_and_numbers_stay_numbers(layered):
+    layered.write({"src/domain/a.ts": 'import "=1+1";'})
+    query = """SELECT specifier AS "=a", '+1', '-x', '@a/b', ' =1', 'a;=1', char(9) || '=1', 'a-b', -1, -0.5
+        FROM imports WHERE specifier LIKE '=%'"""
+    header, row = layered.run("sql", query, "--format", "csv").stdout.splitlines()
+    assert header.startswith("'=a,")
+    assert row == r"'=1+1,'+1,'-x,'@a/b,' =1,a;'=1,\t=1,a-b,-1,-0.5"
+
+
 def test_the_three_formats(layered):
     query = "SELECT layer, count(*) AS n, 'a,b' AS text FROM files WHERE layer != 'ui' GROUP BY 1"
     assert layered.run("sql", query).stdout == "layer   n  text\n------  -  ----\ndb      1  a,b\ndomain  1  a,b\n"
