@@ -9,6 +9,7 @@ from code_kit.analyzer.shell.commands import Command, path_from
 _GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 _MESSAGE_VALUED = ("-m", "--message", "-F", "--file")
 _ATTACHED = re.compile(r"-[uS]\S+")
+_BRANCH_FILTERS = ("--merged", "--no-merged", "--contains", "--no-contains", "--with", "--without", "--points-at")
 _VALUED_BY_ACTION = {
     "commit": (*_MESSAGE_VALUED, "-C", "-c", "-t", "--author", "--date", "--trailer", "--fixup", "--squash"),
     "merge": (*_MESSAGE_VALUED, "-s", "-X"),
@@ -17,6 +18,10 @@ _VALUED_BY_ACTION = {
     "checkout": ("-b", "-B", "--orphan"),
     "switch": ("-c", "-C", "--create", "--force-create", "--orphan"),
     "rebase": ("--onto", "-x", "--exec", "-s", "-X"),
+    "branch": (*_BRANCH_FILTERS, "--sort", "--format", "-u", "--set-upstream-to"),
+    "config": ("-f", "--file", "--blob", "-t", "--type", "--default", "--comment", "--value", "--url"),
+    "add": ("--chmod",),
+    "update-index": ("--chmod",),
     "log": ("--grep", "-S", "-G"),
 }
 

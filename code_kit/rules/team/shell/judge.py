@@ -13,11 +13,13 @@ from code_kit.rules.team.ownership import APPROVALS_PATH, LOG_PATH, Team
 from code_kit.rules.team.shell.dependencies import added_packages, approval_name
 from code_kit.rules.team.shell.downloads import runs_download
 from code_kit.rules.team.shell.files import destructive_delete, resolved, written_by
+from code_kit.rules.team.shell.git_hooks import overrides_hooks_path, skips_hooks
 from code_kit.rules.team.shell.history import History
 from code_kit.rules.team.shell.prose import Script
 from code_kit.rules.team.writes import reserved_problem, write_problem
 
 _LOG_NAME = os.path.basename(LOG_PATH)
+_HOOKS_STAY = "Git's hooks may not be skipped, and only the person changes core.hooksPath. Mend what they report."
 
 
 class ScriptJudge:
@@ -39,6 +41,8 @@ class ScriptJudge:
                 "Only a person gives approvals, and only code-kit writes their log, so no command may name either. "
                 "To read them, use the tool for reading files."
             )
+        if script.does(overrides_hooks_path):
+            yield _HOOKS_STAY
         for position, command in enumerate(script.commands):
             if command.program == "git":
                 yield self._git_problem(GitCall(command), position)
@@ -60,7 +64,7 @@ class ScriptJudge:
         if call.action == "commit" and not call.has("--dry-run") and (project := self._history.checkout_of(call)):
             commands = self._script.commands[: position + 1]
             self.commits.append((self._team.seen_from(project), self._history.branch_of(project), commands))
-        return self._history.problem(call)
+        return _HOOKS_STAY if skips_hooks(call) else self._history.problem(call)
 
     def _protected_problem(self, written: str) -> str | None:
         """Other files are left to the audit, which knows whether git ignores them."""
