@@ -36,6 +36,8 @@ class Command:
         self.outputs: list[tuple[str, bool]] = []
         """Each file that its standard output goes to, and whether it is appended to."""
         self.piped_from: Command | None = None
+        self.variables: dict[str, str] = {}
+        """What the script has assigned before it. A loop's variable holds all its values."""
 
 
 def commands_in(script: str, cwd: str) -> list[Command]:
@@ -82,11 +84,14 @@ class _Reader:
         self._cwd = self._previous = cwd
         self._pushed: list[str] = []
         self._heredocs = heredocs
+        self._variables: dict[str, str] = {}
 
     def read(self, node: Node) -> Command | None:
         """Gives the command that a redirection or a pipe after the node would apply to."""
         if node.type == "command":
             return self._read_command(node)
+        if node.type in ("variable_assignment", "for_statement"):
+            self._assign(node)
         outer_cwd = self._cwd
         last = None
         for child in _flattened(node):
@@ -113,6 +118,12 @@ class _Reader:
             self._change_folder(command)
         return command
 
+    def _assign(self, node: Node) -> None:
+        if name := node.child_by_field_name("name") or node.child_by_field_name("variable"):
+            values = node.children_by_field_name("value")
+            words = (word for value in values for word in (value.named_children if value.type == "array" else [value]))
+            self._variables = self._variables | {value_of(name): " ".join(map(value_of, words))}
+
     def _change_folder(self, command: Command) -> None:
         folder = next((word for word in command.words[1:] if word == "-" or not word.startswith("-")), "~")
         if command.program == "pushd":
@@ -124,6 +135,7 @@ class _Reader:
 
     def _add(self, words: list[str]) -> Command:
         self.commands.append(Command(words, self._cwd))
+        self.commands[-1].variables = self._variables
         return self.commands[-1]
 
     def _redirect(self, command: Command, node: Node) -> None:

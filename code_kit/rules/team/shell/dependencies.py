@@ -1,21 +1,28 @@
 """The packages that a shell command adds to a project."""
 
-import contextlib
-import os
 import re
 
 from code_kit.analyzer.shell.arguments import Arguments
-from code_kit.analyzer.shell.commands import Command
-from code_kit.documents import parse_json
-from code_kit.files import read_existing
+from code_kit.analyzer.shell.commands import Command, path_from
 
-_ELSEWHERE = ("--prefix", "--cwd", "--dir", "-C", "--filter", "-F")
+_FOLDER_OPTIONS = ("--prefix", "--cwd", "--dir", "-C")
+_FILTER_OPTIONS = ("--filter", "--filter-prod", "-F")
+_ELSEWHERE = (*_FOLDER_OPTIONS, *_FILTER_OPTIONS)
 _NODE_VALUED = (*_ELSEWHERE, "--registry", "--tag", "--save-prefix", "--loglevel", "--cache", "--reporter")
-_NPM_VALUED = ("-w", "--workspace", "--omit", "--include", "--install-strategy", "--userconfig", "--before")
+_NPM_VALUED = (
+    "-w",
+    "--workspace",
+    "--omit",
+    "--include",
+    "--install-strategy",
+    "--userconfig",
+    "--before",
+    "--location",
+)
 _PIP_VALUED = ("-r", "--requirement", "-c", "--constraint", "-e", "--editable", "-i", "--index-url", "-f", "-t")
 _LAUNCHERS = ("npx", "pnpx", "bunx", "corepack", "python")
-# The project itself, or the value of an option that is not listed here.
-_NO_PACKAGE = re.compile(r"\.(\[.*)?|\./\.\.\.|\d+|true|false")
+# The project itself, what only the shell knows, or the value of an option that is not listed here.
+_NO_PACKAGE = re.compile(r"(?s)\.(\[.*)?|\./\.\.\.|[$`].*|\d+|true|false|")
 # Each manager's actions that add a package, and its options that take a value.
 _NODE_MANAGERS = {
     "npm": (("install", "i", "in", "add", "install-test", "it"), (*_NODE_VALUED, *_NPM_VALUED, "--cpu", "--os")),
@@ -36,25 +43,51 @@ _MANAGERS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 
 
 def added_packages(command: Command) -> list[str]:
-    """Their names. A package that the package.json in the command's folder lists already is not new."""
+    """Their names. A package is not new if every package.json that the command would change lists it already."""
     manager, *words = _launched([command.program, *command.words[1:]])
     if manager not in _MANAGERS:
         return []
     actions, valued = _MANAGERS[manager]
-    arguments = Arguments(words, valued)
+    arguments = Arguments([part for word in words for part in _expanded(word, command.variables)], valued)
     operands = arguments.operands
     skipped = {"workspace": 2, "global": 1}.get(operands[0], 0) if operands and manager == "yarn" else 0
     action, *specifiers = operands[skipped:] or [""]
     if action not in actions or arguments.has("--dry-run", "--help", "-h"):
         return []
     names = [_name(specifier, manager) for specifier in specifiers if not _NO_PACKAGE.fullmatch(specifier)]
-    is_here = manager in _NODE_MANAGERS and not skipped and not arguments.has(*_ELSEWHERE, "-w", "--workspace", "-g")
-    declared = _declared(command.cwd) if is_here and names else ()
-    return [name for name in names if name and name not in declared]
+    is_global = arguments.has("-g", "--global") or "global" in (operands[0], *arguments.values("--location"))
+    if names and manager in _NODE_MANAGERS and not is_global:
+        from code_kit.rules.team.shell.workspaces import listed_by_all  # It loads the resolver, which is slow.
+
+        folder = path_from(command.cwd, [".", *arguments.values(*_FOLDER_OPTIONS)][-1])
+        listed = listed_by_all(folder, _selectors(manager, arguments))
+        names = [name for name in names if name not in listed]
+    return list(filter(None, names))
 
 
 def approval_name(package: str) -> str:
     return "dep-" + re.sub(r"[^\w.@+-]", "_", package.replace("/", "+"), flags=re.ASCII)
+
+
+def _expanded(word: str, variables: dict[str, str]) -> list[str]:
+    """The words that a variable stands for, if the script spells them out."""
+    reference = re.fullmatch(r"\$\{?(\w+)(?:\[[@*]\])?\}?", word)
+    value = variables.get(reference[1]) if reference else None
+    return [word] if value is None or "$(" in value or "`" in value else value.split()
+
+
+def _selectors(manager: str, arguments: Arguments) -> list[str]:
+    """The workspace members that the command names, spelled as for pnpm's `--filter`, with `/` for the root."""
+    if manager == "yarn":
+        return arguments.operands[1:2] if arguments.operands[0] == "workspace" else []
+    if manager == "npm":
+        named = arguments.values("-w", "--workspace")
+        if "s" in named or arguments.has("--workspaces", "--ws"):  # `-ws` reads as `-w s`.
+            return ["**"]
+        return [spelling for name in named for spelling in (name, f"./{name}", f"./{name}/*")]
+    if arguments.has("-w", "--workspace-root"):
+        return ["/", *arguments.values(*_FILTER_OPTIONS)]
+    return arguments.values(*_FILTER_OPTIONS) or (["**"] if arguments.has("-r", "--recursive") else [])
 
 
 def _launched(words: list[str]) -> list[str]:
@@ -75,11 +108,3 @@ def _name(specifier: str, manager: str) -> str:
         return _name(version.removeprefix("npm:"), manager)
     is_address = any(mark in version for mark in "/:") and not version.startswith("workspace:")
     return specifier if is_address else specifier[:1] + name
-
-
-def _declared(folder: str) -> dict[str, object]:
-    from code_kit.analyzer.resolution.packages import Package
-
-    with contextlib.suppress(ValueError):
-        return Package(folder, parse_json(read_existing(os.path.join(folder, "package.json")) or b"{}")).dependencies
-    return {}
