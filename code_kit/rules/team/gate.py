@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from code_kit.errors import UserError
 from code_kit.index import git
-from code_kit.index.git.checkout import DETACHED, committed_since, current_branch, listed_by
+from code_kit.index.git.checkout import DETACHED, committed_since, current_branch, ever_added, with_new_mode
 from code_kit.index.git.status import uncommitted
 from code_kit.index.project import Project
 from code_kit.index.queries.affected import change_between
@@ -22,7 +22,8 @@ from code_kit.rules.team.checks import INSIDE_A_CHECK, CheckResults, CheckRun, r
 from code_kit.rules.team.ownership import LOG_PATH, Team, is_local
 from code_kit.rules.team.prerequisites import design_problem
 from code_kit.rules.team.running import Runner
-from code_kit.rules.team.writes import check_owners_problem, ownership_problem, secret_problem
+from code_kit.rules.team.secret_files import secret_problem
+from code_kit.rules.team.writes import check_owners_problem, ownership_problem
 
 _BRANCH_IN_CI = ("GITHUB_HEAD_REF", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_BRANCH")
 
@@ -80,6 +81,8 @@ class _BranchChanges:
         self._project = project = tree.project
         self._tip = at or "HEAD"
         differing = [path for path in change_between(base, tree).paths if not path.startswith("../")]
+        if base.commit:
+            differing = sorted({*differing, *with_new_mode(project, base.commit, at, staged=staged)})
         self._committed = set(differing)
         """With what is staged. The log has no entry yet for the rest."""
         if at or staged:
@@ -145,10 +148,10 @@ class _BranchChanges:
 
     def _secrets(self) -> Iterator[Note]:
         """A secret that a later commit deletes is still in the history."""
-        base, commits = self._base.commit, f"{self._base.commit}..{self._tip}"
-        added = listed_by(self._project, "log", "--format=", "--diff-filter=A", commits, "--") if base else []
+        base = self._base.commit
+        added = ever_added(self._project, base, self._tip) if base else []
         for path in {*filter(self._exists, self.changed), *added}:
-            if problem := secret_problem(path):
+            if problem := secret_problem(self._project, path, base):
                 way_out = "Remove it" if self._exists(path) else "It is gone now, but remove it"
                 yield _note(path, "secret", f"{problem} {way_out} from every commit of the branch.")
             elif is_local(path) and self._exists(path):

@@ -1,6 +1,7 @@
 """An agent's work in a checkout. A shell command can write anything, so the changes are judged afterwards too."""
 
 import os
+import stat
 import zlib
 from collections.abc import Iterable
 from typing import Any, Protocol
@@ -101,4 +102,5 @@ def _stamp(path: str) -> str:
         return _DELETED
     # By content where that is cheap, since `git stash pop` writes other people's changes anew.
     content = read_existing(path) if info.st_size <= _MAX_READ_BYTES else None
-    return f"{info.st_size} {info.st_mtime_ns if content is None else zlib.crc32(content)}"
+    stamp = f"{info.st_size} {info.st_mtime_ns if content is None else zlib.crc32(content)}"
+    return f"{stamp} executable" if info.st_mode & stat.S_IXUSR else stamp

@@ -9,14 +9,12 @@ from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.approvals import Approvals, main_root
 from code_kit.rules.team.ownership import APPROVALS_PATH, LANE_PATH, LOG_PATH, Team
 from code_kit.rules.team.prerequisites import design_problem, spec_check_problem
-
-_SECRET_ENDINGS = (".pem", ".p8", ".p12", ".keystore", ".jks")
-_TEMPLATE_ENDINGS = (".example", ".sample", ".template")
+from code_kit.rules.team.secret_files import secret_problem
 
 
 def write_problem(team: Team, actor: Actor, path: str, *, deletes: bool = False) -> str | None:
     """Its first line says what is wrong, and the others what to do."""
-    if problem := reserved_problem(actor, path) or (None if deletes else secret_problem(path)):
+    if problem := reserved_problem(actor, path) or (None if deletes else secret_problem(team.project, path)):
         return problem
     if actor.is_read_only:
         return f"{path} may not be written by {actor.label}, which is read-only: {actor.why_read_only}."
@@ -50,14 +48,6 @@ def reserved_problem(actor: Actor, path: str) -> str | None:
         return f"{path} is the approval log. code-kit appends to it at each commit, and no agent edits it."
     if folded == f"/{LANE_PATH}/" and not actor.is_lead:
         return f"{path} says which lane a worktree is for, so a lane may not change it."
-    return None
-
-
-def secret_problem(path: str) -> str | None:
-    *folders, name = path.split("/")
-    is_environment = f"{name}.".startswith(".env.") and not name.endswith(_TEMPLATE_ENDINGS)
-    if is_environment or name.endswith(_SECRET_ENDINGS) or "secret" in folders or "secrets" in folders:
-        return f"{path} has the name of a file that holds secrets, and those are kept out of the repository."
     return None
 
 

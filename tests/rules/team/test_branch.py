@@ -1,6 +1,6 @@
 import pytest
 from support import CONFIG, EXECUTABLE
-from team_support import LOG, TEAM, team_project
+from team_support import LOG, TEAM, subagent, team_project
 
 CHECKS = [{"name": "tests", "files": ["apps/**"], "run": ["echo 1 failed; false"]}]
 
@@ -127,3 +127,33 @@ def test_check_summarises_the_team_and_has_no_unenforced_field(repo):
 )
 def test_a_mistake_in_the_teams_fields_is_named(repo, fields, problem):
     assert problem in repo.configure(**TEAM | fields).run("check", code=2).stderr
+
+
+def test_a_folder_called_secrets_may_hold_source_and_what_the_base_has(repo):
+    folder = "apps/web/secrets"
+    old = [f"{folder}/page.tsx", f"{folder}/en.json", f"{folder}/old.pem"]
+    new = [f"{folder}/{name}" for name in ("form.vue", "form.css", "package.json", "prod.json", "token", ".env.test")]
+    team_project(repo, "web/st-1", dict.fromkeys(old, "{}")).write(dict.fromkeys(old + new, "{ }")).commit()
+    refused = [f"{folder}/{name}" for name in (".env.test", "old.pem", "prod.json", "token")]
+    assert failures(repo) == [("secret", path) for path in refused]
+    web = subagent(repo.write({f"{folder}/.gitignore": "keys.ts\n"}))
+    assert web.write(f"{folder}/new.ts", "x\n").is_silent and web.write(f"{folder}/en.json", "{}").is_silent
+    assert all("holds secrets" in web.write(f"{folder}/{name}", "x\n").refusal for name in ("keys.ts", "db.yaml"))
+
+
+def test_a_secret_that_only_a_merge_adds_is_found(repo):
+    team_project(repo).git("switch", "-q", "main")
+    repo.write({"docs/old.pem": "x"}).commit().git("switch", "-q", "work")
+    repo.commit().git("merge", "--no-commit", "main")
+    repo.write({"docs/key.pem": "x"}).commit().write({"docs/key.pem": None}).commit()
+    assert failures(repo) == [("secret", "docs/key.pem")]
+
+
+def test_a_change_of_mode_is_a_change(repo):
+    team_project(repo, "web/st-1")
+    for path in ("apps/api/route.ts", "apps/web/page.ts"):
+        (repo.root / path).chmod(0o755)
+    strayed = [("lane", "apps/api/route.ts")]
+    assert failures(repo) == strayed and failures(repo, "--staged") == []
+    repo.git("add", "-A")
+    assert failures(repo, "--staged") == failures(repo.commit(), "--at", "HEAD") == strayed

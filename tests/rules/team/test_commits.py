@@ -97,3 +97,13 @@ def test_gitleaks_sees_what_the_command_is_about_to_stage(repo, tmp_path):
     assert lead.shell("git commit -am x", env=env).is_silent
     assert "+LEAK" in lead.shell("git add -A && git commit -m x", env=env).refusal
     assert not (repo.root / LOG).exists()
+
+
+def test_a_lane_changes_the_mode_of_its_own_files_alone(repo):
+    web = subagent(team_project(repo, "web/st-1"))
+    for script in ("chmod +x {} && git add -A", "git add --chmod=+x {}", "git update-index --chmod +x {}"):
+        assert "owned by the api lane" in web.shell(script.format("apps/api/route.ts") + " && git commit").refusal
+    commit_as(web, "chmod 755 apps/web/page.ts && git add -A && git commit -qm x")
+    Agent(repo.write({"apps/api/route.ts": "someone else's change\n"})).send("start")
+    (repo.root / "apps/api/route.ts").chmod(0o755)
+    assert "owned by the api lane" in web.shell("sh fix-modes.sh", "after").refusal

@@ -10,8 +10,9 @@ from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.approvals import Approvals
 from code_kit.rules.team.ownership import LOG_PATH, Team, is_local
 from code_kit.rules.team.running import MISSING, Runner
+from code_kit.rules.team.secret_files import secret_problem
 from code_kit.rules.team.shell.staging import trial_index
-from code_kit.rules.team.writes import ownership_problem, secret_problem
+from code_kit.rules.team.writes import ownership_problem
 
 _SCAN = "gitleaks protect --staged --redact --no-banner --verbose"
 _SCAN_SECONDS = 20
@@ -56,7 +57,7 @@ def _file_problem(team: Team, actor: Actor, approvals: Approvals, path: str, *, 
         return log.uncommitted_diff(team.project).rewrite_problem()
     if is_local(path):
         return None if is_deleted else f"{path} belongs to this checkout alone. Have it added to .gitignore."
-    if not is_deleted and (problem := secret_problem(path)):
+    if not is_deleted and (problem := secret_problem(team.project, path)):
         return problem
     protection = team.protection_of(path)
     if actor.is_lead or protection:

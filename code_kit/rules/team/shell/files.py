@@ -5,7 +5,7 @@ import os
 from code_kit.analyzer.shell.arguments import Arguments
 from code_kit.analyzer.shell.commands import Command, path_from
 
-_CHANGE_ALL_OPERANDS = ("rm", "unlink", "mv", "tee", "touch", "truncate", "chmod")
+_CHANGE_ALL_OPERANDS = ("rm", "unlink", "mv", "tee", "touch", "truncate")
 _CHANGE_LAST_OPERAND = ("cp", "ln", "install", "rsync")
 _VALUED = {"cp": ("-t", "--target-directory"), "touch": ("-r", "-d", "-t"), "truncate": ("-r", "-s")}
 _TOP = "$(git rev-parse --show-toplevel)"
@@ -17,6 +17,9 @@ def written_by(command: Command) -> list[str]:
     names = [name for name, _ in command.outputs]
     if command.program == "cp" and (folders := arguments.values(*_VALUED["cp"])):
         names += (os.path.join(folders[0], os.path.basename(name)) for name in arguments.operands)
+    elif command.program == "chmod":
+        # The mode is the first operand, unless it reads as an option, as `-x` does.
+        names += arguments.operands[0 if arguments.has("-r", "-w", "-x", "--reference") else 1 :]
     elif command.program in _CHANGE_ALL_OPERANDS:
         names += arguments.operands
     elif command.program in _CHANGE_LAST_OPERAND:

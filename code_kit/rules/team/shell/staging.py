@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from code_kit.analyzer.shell.commands import Command
 from code_kit.analyzer.shell.git import GitCall
 from code_kit.index import git
-from code_kit.index.git.checkout import arriving
+from code_kit.index.git import index_copy
+from code_kit.index.git.checkout import arriving, is_ignored
 from code_kit.index.project import Project, as_text, locate
 from code_kit.index.snapshots.ignores import is_ignored
 from code_kit.rules.team.shell.files import written_by
@@ -49,6 +50,7 @@ class TrialIndex:
         paths = [":/"] if has_variables else call.operands
         if call.action in ("add", "stage") and not call.has(*_INTERACTIVE, "-n", "--dry-run"):
             flags = [name for name, _ in call.options if name in ("-A", "--all", "-u", "--update", "-f", "--force")]
+            flags += (f"--chmod={mode}" for mode in call.values("--chmod"))
             # One path that matches nothing yet would make git add none.
             for group in [[path] for path in paths] if written and paths else [paths]:
                 self._git(call.cwd, "add", *flags, "--", *group)
@@ -56,6 +58,10 @@ class TrialIndex:
         elif call.action == "commit" and (paths or call.has("-a", "--all")):
             self._git(call.cwd, "add", "--update", "--", *paths)
             self._add_unwritten([path for path in written if os.path.exists(path)], call, paths or [":/"])
+        elif call.action == "update-index" and not has_variables:
+            flags = [name for name, _ in call.options if name in ("--add", "--remove", "--force-remove")]
+            flags += (f"--chmod={mode}" for mode in call.values("--chmod"))
+            self._git(call.cwd, "update-index", *flags, "--", *paths)
         elif call.action == "rm" and not has_variables:
             self._git(call.cwd, "rm", "-r", "-f", "--cached", "--", *paths)
         elif call.action == "mv" and len(paths) > 1:
@@ -83,7 +89,7 @@ class TrialIndex:
                 self._unwritten.add(path)
 
     def _git(self, folder: str, *arguments: str) -> str:
-        process = git.start(folder, *arguments, env=self.env | {"GIT_LITERAL_PATHSPECS": "0"})
+        process = git.start(folder, *index_copy.OPTIONS, *arguments, env=self.env | {"GIT_LITERAL_PATHSPECS": "0"})
         return as_text(process.communicate()[0])  # What fails here fails in the script too.
 
 
