@@ -33,6 +33,10 @@ def committed_since(project: Project, commit: str, tip: str = "HEAD") -> list[st
     return _differing(project, parted, tip, "--") if parted else []
 
 
+def changed_by(project: Project, commit: str) -> list[str]:
+    return _differing(project, "--no-commit-id", "--root", "-c", commit, "--")
+
+
 def ever_added(project: Project, base: str, tip: str) -> list[str]:
     """The files that any commit between the two adds. A merge adds those that none of its parents has."""
     commits = git.run(project.top, "rev-list", f"{base}..{tip}", "--").encode()

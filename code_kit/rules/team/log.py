@@ -53,17 +53,6 @@ def uncommitted_diff(project: Project) -> LogDiff:
     return LogDiff(log_at(project, "HEAD"), log_on_disk(project))
 
 
-def append(project: Project, records: list[Record]) -> None:
-    """Leaves out what an earlier attempt at the same commit has recorded."""
-    pending = [record | {"at": None} for record in uncommitted_diff(project).records]
-    new = (record for record in records if record | {"at": None} not in pending)
-    text = "".join(as_line({"at": timestamp(time.time())} | record) + "\n" for record in new)
-    if log_on_disk(project)[-1:] not in (b"", b"\n"):
-        text = "\n" + text
-    with open(project.absolute(LOG_PATH), "ab") as file:
-        file.write(text.encode(errors="replace"))
-
-
 def as_line(record: Record) -> str:
     return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
 

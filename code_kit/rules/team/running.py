@@ -2,12 +2,15 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
 from typing import NamedTuple
+
+from code_kit.errors import UserError
 
 MISSING = 127
 """What a shell exits with when it finds no such program."""
@@ -27,12 +30,18 @@ class Runner:
         self._allow = allow
 
     def run(self, script: str, folder: str, seconds: float, env: dict[str, str], shown: str = "") -> Outcome:
+        shell = shutil.which("sh") or shutil.which("sh", path=os.defpath)
+        if not shell:
+            raise UserError(f"`{shown or script}` needs sh, which is not on the PATH. Git for Windows has one in bin.")
+        return self.run_program([shell, "-c", script, "sh"], folder, seconds, env, shown or script)
+
+    def run_program(self, words: list[str], folder: str, seconds: float, env: dict[str, str], shown: str) -> Outcome:
         started = time.monotonic()
         self._allow(seconds)
         # A pipe would be held open by whatever the command leaves running in the background.
         with tempfile.TemporaryFile() as output:
             process = subprocess.Popen(
-                ["sh", "-c", script],
+                words,
                 cwd=folder,
                 env=os.environ | env,
                 stdin=subprocess.DEVNULL,
@@ -53,7 +62,7 @@ class Runner:
         self._allow(time.monotonic() - started - seconds)
         special = {None: f"did not finish within {seconds:g} s", MISSING: "needs a program that is not installed"}
         result = special.get(code, f"failed with exit code {code}")
-        return Outcome(code, f"`{shown or script}` {result}.\n{tail}".strip().expandtabs())
+        return Outcome(code, f"`{shown}` {result}.\n{tail}".strip().expandtabs())
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

@@ -67,13 +67,13 @@ class Work:
             results = run_checks(self._team, required_checks(self._team, changed, since), runner)
             if not results.failures:
                 self._memory.keep("proven", self._head())
-        if self.actor.lane and not results.failures and (left := listed(path for path in changes if path != LOG_PATH)):
+        if self.actor.lane and not results.failures and changes:
             rule = "A lane commits its work on its branch before it finishes."
-            results.failures["commit"] = f"{rule} Not committed: {left}."
+            results.failures["commit"] = f"{rule} Not committed: {listed(changes)}."
         return results
 
     def _problem(self, path: str, stamp: str) -> str | None:
-        if path == LOG_PATH:  # A commit that failed leaves its entries behind.
+        if path == LOG_PATH:  # The hook itself appends to it.
             return uncommitted_diff(self.project).rewrite_problem()
         return write_problem(self._team, self.actor, path, deletes=stamp == _DELETED)
 

@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 
 import pytest
 from hook_support import Agent
@@ -32,8 +33,8 @@ def test_judging_a_commit_stages_nothing_but_the_log_and_logs_once(repo):
     assert not repo.git("diff", "--cached", "--name-only")
     assert "without naming them" in lead.shell("git commit -m x contracts").refusal
     assert lead.shell("git commit -am x").is_silent
-    assert lead.shell("git commit -am x", "after").is_silent
     assert repo.git("diff", "--cached", "--name-only") == LOG
+    assert lead.shell("git commit -am x", "after").is_silent
     commit_as(lead)
     assert len(committed_log(repo)) == 1
 
@@ -107,3 +108,53 @@ def test_a_lane_changes_the_mode_of_its_own_files_alone(repo):
     Agent(repo.write({"apps/api/route.ts": "someone else's change\n"})).send("start")
     (repo.root / "apps/api/route.ts").chmod(0o755)
     assert "owned by the api lane" in web.shell("sh fix-modes.sh", "after").refusal
+
+
+@pytest.mark.parametrize("old", [None, '{"file": "a"}\n'])
+@pytest.mark.parametrize("then", ["after", "stop", "another commit"])
+def test_a_commit_that_never_ran_leaves_no_entry(repo, then, old):
+    lead = Agent(team_project(repo, files=old and {LOG: old}).write({"contracts/api.yaml": "x\n", "docs/a.md": ""}))
+    script = "false && git commit -am x"
+    assert lead.shell(script).is_silent and "contracts/api.yaml" in repo.read(LOG)
+    if then == "another commit":
+        commit_as(Agent(repo, session="two"), "git add docs && git commit -qm x")
+        assert repo.git("show", "--format=", "--name-only") == "docs/a.md"
+    else:
+        assert (lead.send("stop") if then == "stop" else lead.shell(script, "after")).is_silent
+    assert not repo.git("status", "--porcelain", "--", LOG)
+
+
+def test_an_entry_stays_while_its_commit_may_yet_run(repo):
+    own = '{"file": "by hand"}\n'
+    lead = Agent(team_project(repo).write({"contracts/api.yaml": "x\n", LOG: own}))
+    lead.shell("git commit -am x")
+    lead.shell("ls", "after")
+    lead.send("after", "Bash", {"command": "git commit -am x", "run_in_background": True})
+    subagent(repo).send("stop")
+    assert "contracts/api.yaml" in repo.git("show", f":{LOG}")
+    lead.send("stop")
+    assert repo.read(LOG) == own
+
+
+def test_a_script_that_is_refused_at_its_second_commit_logs_nothing(repo):
+    lead = Agent(team_project(repo).write({"contracts/api.yaml": "x\n", ".env": "A=1\n"}))
+    assert "secrets" in lead.shell("git commit -am x && git add -f .env && git commit -m y").refusal
+    assert not (repo.root / LOG).exists()
+
+
+@pytest.mark.parametrize("first", ["true", "git reset -q"])
+def test_a_commit_that_ran_keeps_its_entry(repo, first):
+    lead = Agent(team_project(repo).write({"contracts/api.yaml": "x\n"}))
+    script = f"{first} && git add contracts && git commit -qm x"
+    commit_as(lead, script)
+    assert lead.shell(script, "after").is_silent
+    assert repo.git("show", f":{LOG}").count("contracts/api.yaml") == 1
+    repo.run("verify")
+
+
+def test_commits_are_logged_and_checks_run_without_sh_on_the_path(repo, tmp_path):
+    (tmp_path / "git").symlink_to(shutil.which("git"))
+    env = {"PATH": str(tmp_path)}
+    team_project(repo, checks=[{"name": "a", "files": "**", "run": "exit 3"}]).write({"contracts/api.yaml": "x\n"})
+    assert Agent(repo).shell("git commit -am x", env=env).is_silent and "contracts/api.yaml" in repo.read(LOG)
+    assert "exit code 3" in repo.run("verify", env=env, code=1).stdout

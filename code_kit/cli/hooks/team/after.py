@@ -1,5 +1,6 @@
 """Words a team's verdicts at the start of a session, after a tool and before an agent finishes."""
 
+import re
 from collections.abc import Iterable
 
 from code_kit.cli.hooks.after import block_stop
@@ -18,6 +19,8 @@ _NEEDS_GIT = "code-kit: outside git there is no audit of changes, and no check b
 
 
 def afterwards(event: Event, agent: Agent, edited: Iterable[tuple[Team, str, bool]], allow_time: AllowTime) -> Answer:
+    if event.kind == STOP or _has_tried_commit(event):
+        agent.settle_log()
     works, runner = _works(event, agent), Runner(allow_time)
     if event.kind == START:
         return _at_start(event, agent.team, *works[0])
@@ -25,6 +28,15 @@ def afterwards(event: Event, agent: Agent, edited: Iterable[tuple[Team, str, boo
         after_edits = _after_edits(event, agent, edited, runner)
         return combined([after_edits, *(_after_command(*each) for each in works if event.script)])
     return combined([_at_stop(work, state, runner) for work, state in works if not work.actor.is_read_only])
+
+
+def _has_tried_commit(event: Event) -> bool:
+    """Whether a script with a commit is over. The host also reports one that it has only sent to the background."""
+    options = event.arguments if isinstance(event.arguments, dict) else {}
+    is_running = options.get("run_in_background") or options.get("is_background") or options.get("mode") == "async"
+    if is_running or re.search(r"(?m)(?<!&)&[ \t]*$", event.script):
+        return False
+    return any(command.program == "git" and "commit" in command.words for command in event.commands)
 
 
 def _work_in(event: Event, agent: Agent, checkout: Team) -> tuple[Work, SessionState]:

@@ -12,8 +12,11 @@ from code_kit.rules.team.ownership import Team
 
 
 def team_answer(event: Event, configs: TeamConfigs, allow_time: AllowTime) -> Answer:
-    name, is_subagent = event.agent_type or event.main_agent_type, bool(event.agent_id)
-    agents = [Agent(*configured, name, is_subagent=is_subagent, home=event.home) for configured in configs.items()]
+    name = event.agent_type or event.main_agent_type
+    agents = [
+        Agent(*configured, name, session=event.session, subagent_id=event.agent_id, home=event.home)
+        for configured in configs.items()
+    ]
     if event.kind == BEFORE:
         answers = [_before_tool(event, agent, allow_time) for agent in agents]
     else:
@@ -27,7 +30,7 @@ def _before_tool(event: Event, agent: Agent, allow_time: AllowTime) -> Answer:
     is_redirection = bool(event.script) and not any(command.program.startswith("apply") for command in event.commands)
     problems = [agent.write_problem(*edited, is_redirection=is_redirection) for edited in _edited(event, agent)]
     if event.script and not any(problems):
-        problems = [agent.shell_problem(event.script, event.commands, event.cwd, event.session, allow_time)]
+        problems = [agent.shell_problem(event.script, event.commands, event.cwd, allow_time)]
     headline = f"code-kit refused this {'command' if event.script else 'write'}."
     return Answer("\n".join([headline, *dict.fromkeys(filter(None, problems))]) if any(problems) else "")
 

@@ -1,10 +1,10 @@
 """Before a commit: who may commit its files, the scan for secrets, and the entries for the approval log."""
 
+import shutil
 from collections.abc import Callable
 
 from code_kit.analyzer.shell.commands import Command
 from code_kit.analyzer.shell.git import GitCall
-from code_kit.index import git
 from code_kit.rules.team import log
 from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.approvals import Approvals
@@ -14,14 +14,14 @@ from code_kit.rules.team.secret_files import secret_problem
 from code_kit.rules.team.shell.staging import trial_index
 from code_kit.rules.team.writes import ownership_problem
 
-_SCAN = "gitleaks protect --staged --redact --no-banner --verbose"
+_SCAN = ("protect", "--staged", "--redact", "--no-banner", "--verbose")
 _SCAN_SECONDS = 20
 
 
-def prepare_commit(
+def entries_for_commit(
     team: Team, actor: Actor, commands: list[Command], allow: Callable[[float], None], branch: str, session: str
-) -> str | None:
-    """Gives the reason to refuse the commit that `commands` end in, or else logs and stages what it must record."""
+) -> list[log.Record] | str:
+    """What the log must record of the commit that `commands` end in, or else the reason to refuse it."""
     project = team.project
     if actor.is_read_only:
         return f"Nothing may be committed by {actor.label}, which is read-only: {actor.why_read_only}."
@@ -31,25 +31,23 @@ def prepare_commit(
         for path, is_deleted in files.items():
             if problem := _file_problem(team, actor, approvals, path, is_deleted=is_deleted):
                 return f"{problem}\nTo commit without it, leave it out of `git add`, or run: git restore --staged FILE"
-        scan = Runner(allow).run(_SCAN, project.root, _SCAN_SECONDS, trial.env)
-    if scan.code not in (0, MISSING):
-        return f"The scan for secrets did not pass: {scan.summary}"
+        if scanner := shutil.which("gitleaks"):
+            shown = " ".join(["gitleaks", *_SCAN])
+            scan = Runner(allow).run_program([scanner, *_SCAN], project.root, _SCAN_SECONDS, trial.env, shown)
+            if scan.code not in (0, MISSING):
+                return f"The scan for secrets did not pass: {scan.summary}"
     records = [
         record | {"file": path, "branch": branch, "actor": actor.label, "session": session or None}
         for path in files
         if (record := _record(team, actor, approvals, path))
     ]
-    if not records:
-        return None
     call = GitCall(commands[-1])
-    if call.operands and not call.has("-i", "--include"):
+    if records and call.operands and not call.has("-i", "--include"):
         return (
             f"This commit changes {records[0]['file']}, so it must carry an entry of the approval log, which a commit "
             "of named paths would leave out. Stage the files with `git add`, and commit without naming them."
         )
-    log.append(project, records)
-    git.run(project.root, "add", "--force", "--", LOG_PATH)
-    return None
+    return records
 
 
 def _file_problem(team: Team, actor: Actor, approvals: Approvals, path: str, *, is_deleted: bool) -> str | None:
