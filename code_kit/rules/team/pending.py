@@ -18,12 +18,13 @@ _FOLDER = "code-kit-pending"
 def enter(project: Project, records: list[log.Record], agent: str) -> None:
     """Appends to the log, stages it, and notes the new lines as those of a commit that `agent` is about to make."""
     known = [record | {"at": None} for record in log.uncommitted_diff(project).records]
-    lines = []
+    lines, at = [], log.timestamp(time.time())
     for record in records:
         if record | {"at": None} not in known:
             known.append(record | {"at": None})
-            lines.append(log.as_line({"at": log.timestamp(time.time())} | record).encode(errors="replace").decode())
-    note = {"root": project.root, "agent": agent, "head": git.find_commit(project.top, "HEAD"), "lines": lines}
+            lines.append(log.as_line({"at": at} | record).encode(errors="replace").decode())
+    head = git.find_commit(project.top, "HEAD")
+    note = {"root": project.root, "agent": agent, "head": head, "at": at, "lines": lines}
     write_atomically(_note_path(project), json.dumps(note).encode())
     old = log.log_on_disk(project)
     if old and not old.endswith(b"\n"):
@@ -37,11 +38,10 @@ def settle(project: Project) -> None:
     if not (data := read_user_file(path)):
         return
     note, head = json.loads(data), git.find_commit(project.top, "HEAD")
-    committed = log.log_at(project, "HEAD").splitlines()
-    if left := {line.encode() for line in note["lines"]}.difference(committed):
+    if note["lines"] and not _is_committed(project, note["at"], head, note["head"]):
         # A script that unstages everything before it commits makes the commit without its lines.
         made = changed_by(project, head) if head and head != note["head"] else []
-        unused = {line for line in left if json.loads(line)["file"] not in made}
+        unused = {line.encode() for line in note["lines"] if json.loads(line)["file"] not in made}
         lines = log.log_on_disk(project).splitlines(keepends=True)
         _stage(project, b"".join(line for line in lines if line.rstrip() not in unused))
     with contextlib.suppress(FileNotFoundError):
@@ -55,6 +55,13 @@ def settle_those_of(agent: str, project: Project) -> None:
         note = json.loads(read_user_file(os.path.join(folder, name)) or "{}") if name.endswith(".json") else {}
         if note.get("agent") == agent and (checkout := locate(note["root"])).root == note["root"]:
             settle(checkout)
+
+
+def _is_committed(project: Project, at: str, head: str | None, since: str | None) -> bool:
+    """Whether a new commit on any branch holds the lines with that time."""
+    commits = ["--branches", *filter(None, [head, since and f"^{since}"])]
+    options = ("--ignore-missing", "--full-history", "-m", "-s", "--no-textconv", "--format=%H", f"-S{at}")
+    return bool(git.run(project.root, "log", *options, *commits, "--", LOG_PATH))
 
 
 def _stage(project: Project, content: bytes) -> None:
