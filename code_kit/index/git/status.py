@@ -3,6 +3,7 @@
 import contextlib
 from typing import NamedTuple
 
+from code_kit.errors import UserError
 from code_kit.index import git
 from code_kit.index.git import index_copy
 from code_kit.index.git.checkout import arriving, own_paths
@@ -25,7 +26,7 @@ _started: dict[str, Status] = {}
 
 def prefetch(project: Project) -> None:
     if project.git_dir:
-        with contextlib.suppress(git.GitError):
+        with contextlib.suppress(UserError):
             _started[project.top] = start(project)
 
 

@@ -40,7 +40,7 @@ def stories_behind(snapshot: Listing, named_paths: list[str]) -> dict[str, set[s
     tip = snapshot.commit or (project.git_dir and git.find_commit(project.top, "HEAD"))
     if not tip:
         return stories
-    options = ("-z", "--name-only", "--root", "--no-renames", "--no-follow", "--no-show-signature", "--no-color")
+    options = ("-z", "--name-only", "--no-renames")
     paths = (as_bytes(project.from_top(path) or ".") for path in named_paths)
     log = git.run(project.top, "log", *options, "--format=%x01%B", "-E", "--grep=ST-[0-9]", tip, "--", *paths)
     named: list[str] = []

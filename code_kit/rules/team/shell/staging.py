@@ -39,7 +39,8 @@ class TrialIndex:
     def files(self) -> dict[str, bool]:
         """Each file of the commit, and whether it is deleted."""
         project = self._project
-        listed = self._git(project.root, "diff", "--cached", "--name-status", "--no-renames", "--relative", "-z")
+        arguments = ("diff", "--cached", "--name-status", "--no-renames", "--relative", "-z")
+        listed = as_text(git.finish(git.start(project.root, *arguments, env=self.env)))
         fields, files = git.fields(listed), dict.fromkeys(self._unwritten, False)
         files |= {path: code == "D" for code, path in zip(fields[::2], fields[1::2], strict=True)}
         merged = set(arriving(project))
@@ -90,7 +91,7 @@ class TrialIndex:
 
     def _git(self, folder: str, *arguments: str) -> str:
         process = git.start(folder, *index_copy.OPTIONS, *arguments, env=self.env | {"GIT_LITERAL_PATHSPECS": "0"})
-        return as_text(process.communicate()[0])  # What fails here fails in the script too.
+        return as_text(git.finish(process, succeeds=(0, 1, 128, 129)))  # What fails here fails in the script too.
 
 
 @contextlib.contextmanager
