@@ -7,7 +7,7 @@ from code_kit.files import read_existing
 from code_kit.index import git
 from code_kit.index.git.branches import common_ancestor
 from code_kit.index.project import Project, as_text
-from code_kit.index.snapshots.base import is_installed
+from code_kit.paths import is_installed
 
 DETACHED = "HEAD"
 

@@ -108,9 +108,9 @@ def read_blob(folder: str, blob: str) -> bytes:
     return content
 
 
-@cache
-def _blob_reader(folder: str, _process_id: int) -> Process:
-    return start(folder, "cat-file", "--batch")
+def stop_blob_reader(folder: str) -> None:
+    if process := _blob_readers.pop((os.getpid(), folder), None):
+        stop(process)
 
 
 def _require_working_git(failed: Process) -> None:

@@ -1,12 +1,12 @@
 """Lists a commit or the staged tree, without a checkout."""
 
 import glob
-import os
 import re
 
 from code_kit.analyzer.languages import SOURCES
 from code_kit.errors import UserError
 from code_kit.index import git
+from code_kit.index.git.checkout import index_being_committed
 from code_kit.index.project import Project, as_text
 from code_kit.index.snapshots.listing import Listing, hash_blob
 from code_kit.index.snapshots.worktree import parse_index
@@ -40,9 +40,7 @@ def head_tree(project: Project, commit: str | None = None) -> Listing:
 def staged_tree(project: Project) -> Listing:
     if not project.git_dir:
         raise UserError("Nothing is staged outside a git repository. Leave out --staged.")
-    # `git commit -a` and `git commit PATH` stage into a temporary index, and name it to their hooks.
-    index = os.environ.get("GIT_INDEX_FILE")
-    env = {"GIT_INDEX_FILE": os.path.join(project.top, index)} if index else {}
+    env = index_being_committed(project)
     entries = git.finish(git.start(project.top, "ls-files", "-z", "--stage", "-v", env=env))
     listing, tags = parse_index(project, as_text(entries), None)
     if conflict := next((path for path, tag in tags.items() if tag in "Mm"), None):

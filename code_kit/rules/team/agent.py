@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 from code_kit.index.project import CONFIG_PATH, Project, locate
 from code_kit.index.snapshots.ignores import is_ignored
 from code_kit.rules.config.model import Config
-from code_kit.rules.team import pending
 from code_kit.rules.team.actors import Actor, identify
-from code_kit.rules.team.log import Record
 from code_kit.rules.team.ownership import LANE_PATH, Team
 from code_kit.rules.team.writes import outside_problem, reserved_problem, write_problem
 
@@ -27,7 +25,7 @@ class Agent:
         self.team = Team(project, config or Config({"lead": {"paths": []}}))
         self.has_config = config is not None
         self._name, self._is_subagent, self._is_home = name, bool(subagent_id), project == locate(home)
-        self._session, self._id = session, f"{session} {subagent_id}"
+        self._session, self.id = session, f"{session} {subagent_id}"
 
     def checkout_at(self, folder: str) -> Team:
         return self.team.seen_from(locate(folder))
@@ -60,26 +58,10 @@ class Agent:
         judge = ScriptJudge(checkout, self.actor_in(checkout), script, commands)
         if problem := judge.problem():
             return problem
-        return self._commit_problem(judge.commits, allow) if judge.commits else None
-
-    def settle_log(self) -> None:
-        """Once its commits have run or failed, takes the entries of those that failed out of the approval log."""
-        if self.team.project.common_dir:
-            pending.settle_those_of(self._id, self.team.project)
-
-    def _commit_problem(self, commits: list[tuple[Team, str, list["Command"]]], allow: AllowTime) -> str | None:
+        if not judge.commits:
+            return None
         if not self.has_config:
             return f"Nothing is committed until {CONFIG_PATH} is mended. To see what is wrong, run: code-kit check"
-        from code_kit.rules.team.shell.commits import entries_for_commit  # 6 ms, for subprocess and tempfile.
+        from code_kit.rules.team.shell.commits import prepare_commits
 
-        entries: dict[Project, list[Record]] = {}
-        for checkout, branch, commands in commits:
-            pending.settle(checkout.project)  # This commit would carry what an earlier attempt has left.
-            found = entries_for_commit(checkout, self.actor_in(checkout), commands, allow, branch, self._session)
-            if isinstance(found, str):
-                return found
-            entries.setdefault(checkout.project, []).extend(found)
-        for project, records in entries.items():
-            if records:
-                pending.enter(project, records, self._id)
-        return None
+        return prepare_commits(judge.commits, self.actor_in, allow, session=self._session, agent=self.id)

@@ -2,8 +2,8 @@
 
 from code_kit.analyzer.languages import SOURCES
 from code_kit.index import git
-from code_kit.index.git.checkout import is_ignored
 from code_kit.index.project import Project, as_bytes
+from code_kit.index.snapshots.ignores import is_ignored
 
 _SECRET_ENDINGS = (".pem", ".p8", ".p12", ".keystore", ".jks")
 _TEMPLATE_ENDINGS = (".example", ".sample", ".template")

@@ -10,6 +10,7 @@ from code_kit.cli.reporters.team import lane_lines
 from code_kit.rules.team.agent import Agent, AllowTime
 from code_kit.rules.team.checks import post_edit_failures
 from code_kit.rules.team.ownership import Team
+from code_kit.rules.team.pending import settle_those_of
 from code_kit.rules.team.running import Runner
 from code_kit.rules.team.work import Work
 from code_kit.wording import shortened
@@ -19,8 +20,8 @@ _NEEDS_GIT = "code-kit: outside git there is no audit of changes, and no check b
 
 
 def afterwards(event: Event, agent: Agent, edited: Iterable[tuple[Team, str, bool]], allow_time: AllowTime) -> Answer:
-    if event.kind == STOP or _has_tried_commit(event):
-        agent.settle_log()
+    if agent.team.project.git_dir and (event.kind == STOP or _has_tried_commit(event)):
+        settle_those_of(agent.id, agent.team.project)
     works, runner = _works(event, agent), Runner(allow_time)
     if event.kind == START:
         return _at_start(event, agent.team, *works[0])

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from code_kit.analyzer.shell.commands import Command
 from code_kit.analyzer.shell.git import GitCall
-from code_kit.rules.team import log
+from code_kit.index.project import Project
+from code_kit.rules.team import log, pending
 from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.approvals import Approvals
 from code_kit.rules.team.ownership import LOG_PATH, Team, is_local
@@ -18,7 +19,29 @@ _SCAN = ("protect", "--staged", "--redact", "--no-banner", "--verbose")
 _SCAN_SECONDS = 20
 
 
-def entries_for_commit(
+def prepare_commits(
+    commits: list[tuple[Team, str, list[Command]]],
+    actor_in: Callable[[Team], Actor],
+    allow: Callable[[float], None],
+    *,
+    session: str,
+    agent: str,
+) -> str | None:
+    """Gives the reason to refuse one of a script's commits, or else logs and stages what they must record."""
+    entries: dict[Project, list[log.Record]] = {}
+    for checkout, branch, commands in commits:
+        pending.settle(checkout.project)  # This commit would carry what an earlier attempt has left.
+        found = _entries_for(checkout, actor_in(checkout), commands, allow, branch, session)
+        if isinstance(found, str):
+            return found
+        entries.setdefault(checkout.project, []).extend(found)
+    for project, records in entries.items():
+        if records:
+            pending.enter(project, records, agent)
+    return None
+
+
+def _entries_for(
     team: Team, actor: Actor, commands: list[Command], allow: Callable[[float], None], branch: str, session: str
 ) -> list[log.Record] | str:
     """What the log must record of the commit that `commands` end in, or else the reason to refuse it."""

@@ -57,7 +57,7 @@ def added_packages(command: Command) -> list[str]:
     names = [_name(specifier, manager) for specifier in specifiers if not _NO_PACKAGE.fullmatch(specifier)]
     is_global = arguments.has("-g", "--global") or "global" in (operands[0], *arguments.values("--location"))
     if names and manager in _NODE_MANAGERS and not is_global:
-        from code_kit.rules.team.shell.workspaces import listed_by_all  # It loads the resolver, which is slow.
+        from code_kit.rules.team.shell.workspaces import listed_by_all
 
         folder = path_from(command.cwd, [".", *arguments.values(*_FOLDER_OPTIONS)][-1])
         listed = listed_by_all(folder, _selectors(manager, arguments))

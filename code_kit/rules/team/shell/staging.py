@@ -10,7 +10,7 @@ from code_kit.analyzer.shell.commands import Command
 from code_kit.analyzer.shell.git import GitCall
 from code_kit.index import git
 from code_kit.index.git import index_copy
-from code_kit.index.git.checkout import arriving, is_ignored
+from code_kit.index.git.checkout import arriving
 from code_kit.index.project import Project, as_text, locate
 from code_kit.index.snapshots.ignores import is_ignored
 from code_kit.rules.team.shell.files import written_by
