@@ -2,10 +2,9 @@
 
 import os
 import re
-import shlex
-from fnmatch import fnmatchcase
 
 from code_kit.errors import UserError
+from code_kit.globs import Globs
 from code_kit.index import git
 from code_kit.index.project import Project
 
@@ -84,10 +83,12 @@ def _refs(project: Project, *patterns: str) -> dict[str, str]:
     listed = git.run(project.top, "for-each-ref", "--format=%(refname) %(objectname)", *patterns)
     commits = dict(line.rsplit(" ", 1) for line in listed.split("\n") if line)
     # git also lists the refs below a pattern, such as main/fix.
-    return {ref: commits[ref] for pattern in patterns for ref in commits if fnmatchcase(ref, pattern)}
+    return {ref: commits[ref] for pattern in patterns for ref in filter(Globs([pattern], below=False), commits)}
 
 
 def _how_to_fetch(top: str, base: str | None, is_shallow: bool) -> str:
+    import shlex
+
     remotes = git.run(top, "remote").split()
     remote = next((name for name in remotes if (base or "").startswith(name + "/")), None)
     branch = (base or "main").removeprefix(f"{remote}/")

@@ -184,4 +184,4 @@ def test_an_allowed_write_or_command_loads_nothing_slow(repo):
     for reply in (web.write("apps/web/a.ts", "x\n", env=env), web.shell("git push origin work && npm test", env=env)):
         loaded = {line.rpartition("|")[2].strip() for line in reply.stderr.partition("| site\n")[2].splitlines()}
         assert "code_kit.rules.team" in loaded and not reply.refusal
-        assert not loaded & {"subprocess", "hashlib", "pathlib", "dataclasses", "datetime", "jsonschema_rs"}
+        assert not loaded & {"subprocess", "hashlib", "pathlib", "dataclasses", "datetime", "jsonschema_rs", "shlex"}

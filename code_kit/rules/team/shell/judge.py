@@ -8,7 +8,6 @@ from code_kit.analyzer.shell.git import GitCall
 from code_kit.index.project import locate
 from code_kit.patterns import searcher
 from code_kit.rules.team.actors import Actor
-from code_kit.rules.team.approvals import Approvals
 from code_kit.rules.team.ownership import APPROVALS_PATH, LOG_PATH, Team
 from code_kit.rules.team.shell.dependencies import added_packages, approval_name
 from code_kit.rules.team.shell.downloads import runs_download
@@ -80,6 +79,8 @@ class ScriptJudge:
             return None
         if self._actor.is_read_only:
             return f"No dependency may be added by {self._actor.label}, which is read-only."
+        from code_kit.rules.team.approvals import Approvals
+
         approvals = Approvals(self._team, self._actor)
         if missing := [package for package in packages if not approvals.in_force(approval_name(package))]:
             how_to = approvals.how_to_get(list(map(approval_name, missing)))
