@@ -64,7 +64,7 @@ def test_each_file_gets_the_stories_of_its_own_commits(repo):
 def test_history_is_read_only_if_there_is_a_plan(layered, tmp_path):
     env = only_on_path(tmp_path / "bin")
     (tmp_path / "bin/git").unlink()
-    (tmp_path / "bin/git").write_text(f'#!/bin/sh\necho "$3" >> {tmp_path}/calls\nexec {shutil.which("git")} "$@"\n')
+    (tmp_path / "bin/git").write_text(f'#!/bin/sh\necho "$*" >> {tmp_path}/calls\nexec {shutil.which("git")} "$@"\n')
     (tmp_path / "bin/git").chmod(0o755)
     layered.run("trace", ORDER, env=env)
     assert "log" not in (tmp_path / "calls").read_text().split()
