@@ -1,13 +1,14 @@
 """What a kind of rule states about itself. docs/internals.md shows how to add one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Iterable, Mapping
-from typing import ClassVar
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from typing import ClassVar, Self
 
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.rule import Document, Layer, Problems, Rule
+from code_kit.rules.strictness import widened_fields
 from code_kit.rules.violation import Violation
 from code_kit.wording import listed
 
@@ -28,6 +29,8 @@ class RuleKind(ABC):
     """Whether those keys stand in a layer, and not at the top."""
     entry_key: ClassVar[str] = "name"
     """The key under which the baseline holds `Entry.name`."""
+    compared_keys: ClassVar[tuple[str, ...] | None] = None
+    """The keys of a rule's document that say what it allows, if not all."""
     needs_whole_graph: bool = False
     """False if one import and the files behind it tell whether it breaks a rule. Then an edit is judged on its own."""
 
@@ -71,6 +74,19 @@ class RuleKind(ABC):
     def globs(self) -> dict[str, str]:
         """Those that choose its files: each as it is written, and as it is matched."""
         return {glob: glob for rule in self.rules for glob in rule.paths.patterns}
+
+    def widenings(self, new: Self) -> Iterator[str]:
+        """How its rules in a new config allow more, in words. Those of a layer that is gone are left to the caller."""
+        key = next(iter(self.schema))
+        for rule in self.rules:
+            name = rule.document.get("name")
+            if self.is_part_of_layers and name not in new.layers:
+                continue
+            successors = [other.document for other in new.rules if other.document.get("name") == name]
+            changes = [list(widened_fields(rule.document, other, self.compared_keys)) for other in successors]
+            if fewest := min(changes, key=len, default=["is gone"]):
+                whose = f" of layer {name}" if self.is_part_of_layers else f" {name}" if name else ""
+                yield f"The {key} rule{whose} {' and '.join(fewest)}."
 
     def role_of(self, path: str) -> Hashable:
         """The same for files that its rules treat alike. `doctor` tries the hook on a file of each role."""

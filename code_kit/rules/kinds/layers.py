@@ -17,6 +17,7 @@ class Layers(RuleKind):
     name = "layer"
     summary = "A layer imports only itself and the layers that it lists."
     is_part_of_layers = True
+    compared_keys = ("paths", "exclude", "mayImport", "mayImportTypes", "mode")
     schema = {
         "mayImport": {"description": "The other layers that this one may import."} | NAMES,
         "mayImportTypes": {"description": "Layers from which only types may be imported."} | NAMES,

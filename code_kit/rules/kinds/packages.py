@@ -17,6 +17,7 @@ class DeniedPackages(RuleKind):
     name = "package"
     summary = "A layer does not import the packages that it denies."
     is_part_of_layers = True
+    compared_keys = ("denyPackages",)
     schema = {"denyPackages": {"description": "Packages and builtins that this layer may not import."} | GLOBS}
 
     def __init__(self, document: Document, layers: Mapping[str, Layer]) -> None:

@@ -31,6 +31,7 @@ class Reach(RuleKind):
     name = "reach"
     summary = "No chain of runtime imports leads from a layer to what it must not reach."
     is_part_of_layers = True
+    compared_keys = ("layers", "packages", "mode")
     schema = {"mustNotReach": _RULE}
     entry_key = "layer"
     needs_whole_graph = True
