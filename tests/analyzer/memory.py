@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 from code_kit.analyzer.extraction.extract import extract
 from code_kit.analyzer.languages import dialect_of
@@ -20,7 +21,10 @@ class Memory(Snapshot):
         self.files = {path: text if isinstance(text, bytes) else text.encode() for path, text in texts.items()}
         self.links = links or {}
 
-    listed = with_changes = None  # Resolution needs neither.
+    with_changes = None  # Resolution does not need it.
+
+    def listed(self):
+        return SimpleNamespace(paths=sorted(self.files))
 
     def is_file(self, path):
         return path in self.files or path in self.links
@@ -41,11 +45,16 @@ class Memory(Snapshot):
         return self.links.get(path)
 
 
+def resolved(files, source, specifier, kind="import", type_only=False, aliases=None, local_aliases=None):
+    resolver = Resolver(Memory(files), aliases or {}, local_aliases)
+    return resolver.resolve(resolver.importer(source), specifier, kind, type_only)
+
+
 def imports_of(snapshot, source):
     """Each import of a file in the shape of `imports --json`."""
     resolver = Resolver(snapshot, {})
     for line, specifier, kind, type_only, *_ in extract(snapshot.read(source), dialect_of(source)).imports:
-        state, path, package, _ = resolver.resolve(resolver.importer(source), specifier, kind)
+        state, path, package, *_ = resolver.resolve(resolver.importer(source), specifier, kind, type_only)
         targets = {
             "file": {"to": path},
             "package": {"package": package},

@@ -4,6 +4,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from code_kit.analyzer.resolution.tools import is_tool_config
 from code_kit.documents import parse_yaml
 from code_kit.globs import Globs
 from code_kit.paths import basename, join
@@ -18,6 +19,9 @@ class Files(Protocol):
 
     def read(self, path: str) -> bytes:
         """Raises OSError."""
+
+    def listed(self) -> Any:
+        """The same state with a list of all its `paths`, which can be slow to make."""
 
     def real(self, path: str) -> str:
         """The path with its symbolic links followed."""
@@ -37,15 +41,17 @@ class Files(Protocol):
 
 _APPENDED = (".ts", ".tsx", ".js", ".jsx", ".d.ts")
 # The compiler does not try these, so they come last. Node and bundlers do.
-_LAST_RESORT = (".mts", ".cts", ".mjs", ".cjs", ".json", ".vue", ".svelte", "")
+_LAST_RESORT = (".mts", ".cts", ".mjs", ".cjs", ".json", ".vue", ".svelte", ".gts", ".gjs", "")
 _REPLACED = {
     ".js": _APPENDED,
     ".jsx": (".tsx", ".ts", ".jsx", ".js", ".d.ts"),
     ".mjs": (".mts", ".mjs", ".d.mts"),
     ".cjs": (".cts", ".cjs", ".d.cts"),
+    ".gjs": (".gts", ".gjs"),
     ".ts": (".ts", ".tsx", ".d.ts"),
     ".tsx": (".tsx", ".ts", ".d.ts"),
 }
+_IMPLEMENTATIONS = (".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".gjs", ".json")
 _SETTINGS_PREFIXES = ("package.json", "pnpm-workspace.yaml", "lerna.json", "rush.json", "tsconfig", "jsconfig")
 NO_SUFFIXES = ("",)
 
@@ -64,6 +70,8 @@ class Finder:
         """The settings that were asked for, present or not. Any change to one can change every target."""
         self.problems: dict[str, str] = {}
         self._documents: dict[str, dict[str, Any] | None] = {}
+        self._texts: dict[str, bytes] = {}
+        self._by_lower_case: dict[str, str] | None = None
 
     def file(self, path: str, suffixes: tuple[str, ...] = NO_SUFFIXES) -> str | None:
         """The source that `path` names, with its extension replaced or added as the compiler does."""
@@ -84,6 +92,37 @@ class Finder:
     def module(self, path: str, suffixes: tuple[str, ...] = NO_SUFFIXES) -> str | None:
         return self.file(path, suffixes) or self.index(path, suffixes) or self.other_file(path)
 
+    def first(self, stem: str, extensions: tuple[str, ...]) -> str | None:
+        """The first file that is called `stem` and one of the extensions."""
+        return self._first(self.real(stem), extensions, NO_SUFFIXES)
+
+    def declaration(self, path: str) -> str | None:
+        """The hand-written declarations beside a script or an asset."""
+        stem, _, extension = path.rpartition(".")
+        if extension in ("js", "jsx", "mjs", "cjs"):
+            return self._first(stem, (f".d.{extension.removesuffix('x')[:-2]}ts", ".d.ts"), NO_SUFFIXES)
+        return self._first(stem, (f".{extension}.d.ts", f".d.{extension}.ts"), NO_SUFFIXES) if stem else None
+
+    def implementation(self, declaration: str) -> str | None:
+        """The file that runs in the place of a declaration file."""
+        stem = declaration.rpartition(".d.")[0]
+        beside = self._first(stem, (*_IMPLEMENTATIONS, ""), NO_SUFFIXES)
+        return beside or self._first(stem + "/index", (".ts", ".tsx", *_IMPLEMENTATIONS), NO_SUFFIXES)
+
+    def in_other_case(self, path: str) -> str | None:
+        """The file that a missing one would be where letter case does not count, as on macOS and Windows."""
+        if self._by_lower_case is None:
+            self._by_lower_case = {path.lower(): path for path in self._files.listed().paths}
+        stem, _, extension = path.lower().rpartition(".")
+        names = [path.lower()]
+        if "." + extension in _APPENDED + _LAST_RESORT:
+            stem = stem.removesuffix("/index")
+            names += (start + end for start in (stem, stem + "/index") for end in _APPENDED + _LAST_RESORT)
+        self.probed.add(_probe_key(path))
+        found = next(filter(None, map(self._by_lower_case.get, names)), None)
+        # One that is spelled the same was passed over for another reason, such as its extension.
+        return found if found and not found.startswith(path[: len(stem)]) else None
+
     def is_folder(self, path: str) -> bool:
         path = self.real(path)
         self.probed.add("?" + basename(path))
@@ -95,6 +134,17 @@ class Finder:
             self._documents[path] = self._load(path)
         return self._documents[path]
 
+    def settings_named(self, folder: str, names: list[str]) -> list[str]:
+        """Those of the files that exist. `is_settings` must hold for every name."""
+        prefix = folder and folder + "/"
+        return list(filter(self._files.is_file, map(prefix.__add__, names)))
+
+    def settings_text(self, path: str) -> bytes:
+        """The content of a settings file that need not be JSON. Empty if it is missing or cannot be read."""
+        if path not in self._texts:
+            self._texts[path] = self._read(path) or b""
+        return self._texts[path]
+
     def settings_files(self, glob: str) -> list[str]:
         """The JSON files that match a glob, in order. `is_settings` must hold for all that it can match."""
         return sorted(filter(Globs([glob], below=False), self._files.json_files(glob)))
@@ -105,22 +155,29 @@ class Finder:
         return {path: text for path, text in self._files.json_texts(glob).items() if matches(path)}
 
     def _load(self, path: str) -> dict[str, Any] | None:
-        real = self.real(path)
-        if not is_settings(real):
-            self.consulted.add(real)
-        if not self._files.is_file(real):
+        text = self._read(path)
+        if text is None:
             return None
+        if not text.removeprefix(BOM_UTF8).strip():
+            return {}
         try:
-            text = self._files.read(real)
-            if not text.removeprefix(BOM_UTF8).strip():
-                return {}
             document = self.remembered(parse_yaml, text) if path.endswith(".yaml") else self._files.parse_json(text)
             if isinstance(document, dict):
                 return document
             self.problems[path] = "not an object"
-        except (OSError, ValueError) as error:
-            self.problems[path] = getattr(error, "strerror", None) or str(error)
+        except ValueError as error:
+            self.problems[path] = str(error)
         return {}
+
+    def _read(self, path: str) -> bytes | None:
+        real = self.real(path)
+        if not is_settings(real):
+            self.consulted.add(real)
+        try:
+            return self._files.read(real) if self._files.is_file(real) else None
+        except OSError as error:
+            self.problems[path] = error.strerror or str(error)
+            return b""
 
     def _first(self, stem: str, extensions: tuple[str, ...], suffixes: tuple[str, ...]) -> str | None:
         is_file = self._files.is_file
@@ -140,7 +197,8 @@ class Finder:
 
 def is_settings(path: str) -> bool:
     """Whether resolution looks for files of this name, so that a new one can change any target."""
-    return path.endswith((".json", ".yaml")) and basename(path).startswith(_SETTINGS_PREFIXES)
+    name = path.rpartition("/")[2]
+    return name.endswith((".json", ".yaml")) if name.startswith(_SETTINGS_PREFIXES) else is_tool_config(name)
 
 
 def change_keys(path: str) -> set[str]:
@@ -149,8 +207,8 @@ def change_keys(path: str) -> set[str]:
 
 
 def _probe_key(path: str) -> str:
-    """The last name in a path, up to its first dot: `store` for `store.ts` and `store/index.ios.tsx` alike."""
+    """The last name in a path, up to its first dot: `store` for `Store.ts` and `store/index.ios.tsx` alike."""
     while True:
         path, _, name = path.rpartition("/")
         if (key := name.partition(".")[0]) != "index":
-            return key
+            return key.lower()

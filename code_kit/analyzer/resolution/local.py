@@ -4,15 +4,18 @@ from code_kit.analyzer.languages import SOURCES
 from code_kit.analyzer.resolution.entries import Entries
 from code_kit.analyzer.resolution.finder import NO_SUFFIXES, Finder
 from code_kit.analyzer.resolution.packages import Packages, split_name
+from code_kit.analyzer.resolution.stylesheets import STYLESHEETS, find_stylesheet
 from code_kit.analyzer.resolution.targets import Importer, Target
 from code_kit.analyzer.resolution.unbuilt import Unbuilt
+from code_kit.analyzer.resolution.variants import PLATFORMS
 from code_kit.paths import basename, below, join, parent
 
 # Any other ending is part of the name, as in `user.service`.
 _EXTENSIONS = (
     *SOURCES,
     *(".json", ".yaml", ".yml", ".graphql", ".gql", ".md", ".html", ".txt", ".wasm"),
-    *(".css", ".scss", ".sass", ".less", ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".woff2"),
+    *STYLESHEETS,
+    *(".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".woff2"),
 )
 
 
@@ -42,23 +45,30 @@ class Local:
                 _, is_installed, rest = f"/{path}".rpartition("/node_modules/")
                 if is_installed:
                     return Target("package", package=split_name(rest)[0])
-            if only_folder:
-                found = self._folder(path, suffixes)
+            if importer.wants_stylesheet:
+                found = find_stylesheet(self._finder, path, importer.extension)
             else:
-                found = self._finder.file(path, suffixes) or self._folder(path, suffixes)
-                found = found or self._finder.other_file(path)
+                found = None if only_folder else self._finder.file(path, suffixes)
+                if not found and (target := self._folder_entry(importer, path)):
+                    return target
+                found = found or self._finder.index(path, suffixes) or self._last_resort(importer, path, only_folder)
             if found:
                 return Target("file", found)
         found = next(filter(None, map(self._source_of_output, paths)), None)
         return Target("file", found) if found else None
 
     def missing(self, importer: Importer, path: str, reason: str = "no such file") -> Target:
-        would_be = path if path.endswith(_EXTENSIONS) else path + importer.extension
-        return Target("unresolved", self._finder.real(would_be), reason=reason)
+        if not path.lower().endswith(_EXTENSIONS):
+            path = (join(path, "index") if self._finder.is_folder(path) else path) + importer.extension
+        return Target("unresolved", self._finder.real(path), reason=reason)
 
-    def _folder(self, path: str, suffixes: tuple[str, ...]) -> str | None:
+    def _folder_entry(self, importer: Importer, path: str) -> Target | None:
         package = self._packages.at(self._finder.real(path))
-        return (package and self._entries.of_folder(package)) or self._finder.index(path, suffixes)
+        return self._entries.of_folder(package, importer) if package else None
+
+    def _last_resort(self, importer: Importer, path: str, only_folder: bool) -> str | None:
+        found = None if only_folder else self._finder.other_file(path)
+        return found or (self._finder.module(path, PLATFORMS) if importer.is_native else None)
 
     def _source_of_output(self, path: str) -> str | None:
         package = self._packages.nearest(parent(path))

@@ -7,6 +7,7 @@ from code_kit.analyzer.resolution.tsconfig import TsConfig
 
 UNKNOWN_ALIAS = "unknown alias"
 BROKEN_ALIAS = "no such file behind the alias"
+WRONG_CASE = "its letter case differs from the file's"
 
 
 class Target(NamedTuple):
@@ -17,6 +18,8 @@ class Target(NamedTuple):
     package: str | None = None
     """The name that was imported, also where it is a workspace package's."""
     reason: str | None = None
+    also: tuple[str, ...] = ()
+    """Other files that it may stand for: a declaration file, platform files, the `browser` target."""
 
 
 class Importer(NamedTuple):
@@ -27,18 +30,31 @@ class Importer(NamedTuple):
     tsconfig: TsConfig | None
     nearest_tsconfig: TsConfig | None
     package: Package | None
+    home: str | None
+    """The nearest folder around it with a package or aliases of its own."""
+    is_native: bool
+    """Whether React Native's platform files, such as `a.ios.tsx`, count."""
+    loads: bool = True
+    """False while a type-only import is being resolved."""
+    wants_stylesheet: bool = False
+    """True while an import of kind `style` is."""
 
     def widened(self) -> "Importer":
         """The same for all the files in which a bare specifier has the same target."""
-        return Importer(self.package.folder, *self[1:]) if self.package else self
+        return self if self.home is None else Importer(self.home, *self[1:])
 
     def conditions(self, kind: str) -> frozenset[str]:
         """Those that select a target in `exports` and `imports`."""
+        if self.wants_stylesheet:
+            return frozenset(("sass", "less", "style"))
         tsconfig = self.tsconfig
         is_commonjs = self.extension in (".cts", ".cjs")
-        if tsconfig and tsconfig.follows_node and self.extension in (".ts", ".tsx", ".js", ".jsx"):
+        may_be_commonjs = tsconfig and (tsconfig.follows_node or tsconfig.emits_commonjs)
+        if may_be_commonjs and self.extension in (".ts", ".tsx", ".js", ".jsx"):
             is_commonjs = not self.package or self.package.manifest.get("type") != "module"
-        requires = kind == "require" or (is_commonjs and kind != "dynamic")
+        # Only `"module": "commonjs"` turns `import()` into `require()`.
+        stays_import = kind == "dynamic" and not (tsconfig and tsconfig.emits_commonjs)
+        requires = kind == "require" or (is_commonjs and not stays_import)
         conditions = {"types", "require" if requires else "import"}
         if tsconfig.follows_node if tsconfig else requires:
             conditions.add("node")

@@ -1,4 +1,4 @@
-"""Reads tsconfig and jsconfig files, and finds the one that owns a source file."""
+"""Reads tsconfig and jsconfig files, and tells which source files each includes."""
 
 import re
 from collections.abc import Iterator
@@ -7,12 +7,14 @@ from typing import Any
 
 from code_kit.analyzer.languages import JAVASCRIPT
 from code_kit.analyzer.resolution.finder import NO_SUFFIXES, Finder
+from code_kit.analyzer.resolution.frameworks import is_generated
 from code_kit.analyzer.resolution.packages import Packages, split_name
 from code_kit.documents import field, strings
 from code_kit.globs import Globs
-from code_kit.paths import basename, below, inherited, join, parent
+from code_kit.paths import basename, below, join, parent
 
 MAX_EXTENDS_DEPTH = 50
+TSCONFIGS = ["tsconfig.json", "jsconfig.json"]
 _CONFIG_DIR = "${configDir}"
 _Setting = tuple[Any, str]
 """A value, and the folder of the config that set it."""
@@ -22,6 +24,7 @@ class TsConfig:
     """A config with all that it extends merged in, and every path relative to the top of the repository."""
 
     def __init__(self, path: str, settings: dict[str, _Setting], references: list[str]) -> None:
+        self.path = path
         self.folder = parent(path)
         self.references = references
         self._settings = settings
@@ -35,12 +38,13 @@ class TsConfig:
         self.suffixes = tuple(strings(values.get("moduleSuffixes"))) or NO_SUFFIXES
         self.conditions = frozenset(strings(values.get("customConditions")))
         resolution = (field(values, "moduleResolution", str) or field(values, "module", str)).lower()
-        self.ignores_exports = resolution in ("node", "node10")
-        self.follows_node = resolution.startswith("node") and not self.ignores_exports
+        self.ignores_exports = resolution in ("node", "node10") or values.get("resolvePackageJsonExports") is False
+        self.follows_node = resolution.startswith("node") and resolution not in ("node", "node10")
+        self.emits_commonjs = field(values, "module", str).lower() == "commonjs"
         self._allows_js = values.get("allowJs", values.get("checkJs", basename(path).startswith("jsconfig")))
-        self._aliases: dict[str, Any] = field(values, "paths", dict)
+        self.aliases: dict[str, Any] = field(values, "paths", dict)
         self._patterns = sorted(
-            (key.split("*") for key in self._aliases if key.count("*") == 1), key=lambda parts: -len(parts[0])
+            (key.split("*") for key in self.aliases if key.count("*") == 1), key=lambda parts: -len(parts[0])
         )
         self._exclude = self._paths("exclude") if "exclude" in values else self.out_dirs
 
@@ -78,7 +82,7 @@ class TsConfig:
     def _alias(self, specifier: str) -> tuple[str, list[str]] | None:
         """The key of `paths` that matches, and its targets in order."""
         key, star = specifier, ""
-        if specifier not in self._aliases:
+        if specifier not in self.aliases:
             for prefix, suffix in self._patterns:
                 if specifier.startswith(prefix) and specifier[len(prefix) :].endswith(suffix):
                     key, star = f"{prefix}*{suffix}", specifier[len(prefix) : len(specifier) - len(suffix)]
@@ -86,7 +90,7 @@ class TsConfig:
             else:
                 return None
         base = self._settings["paths"][1] if self.base_url is None else self.base_url
-        return key, [self._path(base, target.replace("*", star, 1)) for target in strings(self._aliases[key])]
+        return key, [self._path(base, target.replace("*", star, 1)) for target in strings(self.aliases[key])]
 
     def _paths(self, key: str) -> list[str]:
         value, folder = self._settings.get(key, (None, ""))
@@ -105,20 +109,11 @@ class TsConfigs:
         self._packages = packages
         self._configs: dict[str, TsConfig | None] = {}
         self._bases: dict[str, list[str]] = {}
-        self._candidates: dict[str, list[TsConfig]] = {}
 
-    def owner(self, path: str) -> TsConfig | None:
-        """The nearest project that includes the file, through references too; else the nearest config."""
-        candidates = self.candidates(parent(path))
-        if len(candidates) > 1:
-            for config in candidates:
-                if config.includes(path):
-                    return config
-        return candidates[0] if candidates else None
-
-    def candidates(self, folder: str) -> list[TsConfig]:
-        """The configs that may own a file in the folder, nearest first."""
-        return inherited(folder, self._candidates, self.projects_at)
+    def check(self, path: str) -> None:
+        """Reads a config and those that it references, so that the finder has their problems."""
+        if config := self.load(path):
+            list(self._with_references(config))
 
     def building(self, package: str) -> list[TsConfig]:
         """The configs that may say where a package's output goes."""
@@ -139,7 +134,8 @@ class TsConfigs:
 
     def projects_at(self, folder: str) -> list[TsConfig]:
         """The folder's own config, then the projects that it references."""
-        own = self.load(join(folder, "tsconfig.json")) or self.load(join(folder, "jsconfig.json"))
+        paths = self._finder.settings_named(folder, TSCONFIGS)
+        own = next(filter(None, map(self.load, paths)), None)
         return list(self._with_references(own)) if own else []
 
     def _with_references(self, config: TsConfig) -> Iterator[TsConfig]:
@@ -148,7 +144,11 @@ class TsConfigs:
         for found in pending:
             yield found
             for reference in found.references:
-                if below(reference, config.folder) and (loaded := self.load(reference)) and loaded not in seen:
+                if not below(reference, config.folder):
+                    continue
+                if not (loaded := self.load(reference)):
+                    self._note_missing(found.path, "references", below(reference, found.folder) or reference)
+                elif loaded not in seen:
                     pending.append(loaded)
                     seen.add(loaded)
 
@@ -173,17 +173,29 @@ class TsConfigs:
 
     def _bases_of(self, path: str, document: dict[str, Any]) -> list[str]:
         if path not in self._bases:
-            specifiers = (specifier.replace("\\", "/") for specifier in strings(document.get("extends")))
-            self._bases[path] = [base for specifier in specifiers if (base := self.extended(parent(path), specifier))]
+            self._bases[path] = []
+            for specifier in (specifier.replace("\\", "/") for specifier in strings(document.get("extends"))):
+                if base := self.extended(parent(path), specifier):
+                    self._bases[path].append(base)
+                elif self._places(parent(path), specifier):
+                    self._note_missing(path, "extends", specifier)
         return self._bases[path]
 
+    def _note_missing(self, config: str, key: str, named: str) -> None:
+        if not is_generated(named):
+            self._finder.problems[config] = f"its `{key}` names {named}, which is missing or ignored by git"
+
     def extended(self, folder: str, specifier: str) -> str | None:
-        """None for a config that is generated or comes from a package that is not installed."""
-        _, installed, package_path = specifier.rpartition("node_modules/")
-        is_relative = specifier.startswith(".") and not installed
-        paths = [join(folder, specifier)] if is_relative else self._in_package(folder, package_path)
+        """None for a config that is missing or comes from an outside package."""
+        paths = self._places(folder, specifier)
         candidates = (candidate for path in paths for candidate in (path, path + ".json", join(path, "tsconfig.json")))
         return next((path for path in candidates if self._finder.settings(path) is not None), None)
+
+    def _places(self, folder: str, specifier: str) -> list[str]:
+        """Where in the repository an `extends` may lead."""
+        _, installed, package_path = specifier.rpartition("node_modules/")
+        is_relative = specifier.startswith(".") and not installed
+        return [join(folder, specifier)] if is_relative else self._in_package(folder, package_path)
 
     def _in_package(self, folder: str, specifier: str) -> list[str]:
         name, subpath = split_name(specifier)

@@ -8,15 +8,19 @@ from code_kit.index.graph.tables import Row
 from code_kit.index.snapshots.base import Snapshot
 
 _RUNTIME_KINDS = frozenset({"import", "export", "require", "dynamic"})
-_Memo = dict[tuple[str, str], tuple[Row, set[str]]]
+_Memo = dict[tuple[str, str, bool], tuple[Row, set[str]]]
 
 
 class Linker:
     def __init__(self, snapshot: Snapshot, options: GraphOptions) -> None:
         self._project = snapshot.project
         self._layer_of = options.layer_of
-        aliases = {prefix: self._project.from_top(path) for prefix, path in options.aliases.items()}
-        self.resolver = Resolver(snapshot, aliases)
+        from_top = self._project.from_top
+        aliases = {
+            folder and from_top(folder): {prefix: from_top(path) for prefix, path in table.items()}
+            for folder, table in options.aliases.items()
+        }
+        self.resolver = Resolver(snapshot, aliases.pop("", {}), aliases)
         self._bare: dict[Importer, _Memo] = {}
         self._local: dict[Importer, tuple[_Memo, _Memo]] = {}
 
@@ -34,10 +38,10 @@ class Linker:
         is_declaration = source.endswith(DECLARATIONS)
         probed: set[str] = set()
         for position, (line, specifier, kind, type_only, names, passes_on) in enumerate(found):
-            key = specifier, kind
+            key = specifier, kind, type_only or is_declaration
             known = bare.get(key) or local.get(key)
             if not known:
-                known = (local if depends_on_folder(*key) else bare)[key] = self._resolve(importer, *key)
+                known = (local if depends_on_folder(specifier, kind) else bare)[key] = self._resolve(importer, *key)
             target, keys = known
             probed |= keys
             if target:
@@ -47,10 +51,10 @@ class Linker:
                 )
         return f"/{'/'.join(probed)}/"
 
-    def _resolve(self, importer: Importer, specifier: str, kind: str) -> tuple[Row, set[str]]:
+    def _resolve(self, importer: Importer, specifier: str, kind: str, type_only: bool) -> tuple[Row, set[str]]:
         probed: set[str] = set()
         self.resolver.finder.probed = probed
-        state, path, package, reason = self.resolver.resolve(importer, specifier, kind)
+        state, path, package, reason, _ = self.resolver.resolve(importer, specifier, kind, type_only)
         if state == "folder":
             return (), probed
         target = path and self._project.from_root(path)

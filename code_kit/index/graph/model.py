@@ -9,7 +9,8 @@ class GraphOptions(NamedTuple):
 
     key: str
     """Differs whenever the aliases or the layers' paths do."""
-    aliases: dict[str, str]
+    aliases: dict[str, dict[str, str]]
+    """By the folder in which they hold."""
     layers: Collection[str]
     layer_of: Callable[[str], str | None]
 

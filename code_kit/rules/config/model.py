@@ -55,12 +55,19 @@ class Config:
 
     @cached_property
     def graph_options(self) -> GraphOptions:
-        aliases = {
-            prefix.removesuffix("*").removesuffix("/"): join("", path.replace("\\", "/").removesuffix("*").lstrip("/"))
-            for prefix, path in self.document.get("importAliases", {}).items()
-        }
+        aliases: dict[str, dict[str, str]] = {}
+        for folder, table in [
+            ("", self.document.get("importAliases", {})),
+            *self.document.get("localAliases", {}).items(),
+        ]:
+            plain = {prefix.removesuffix("*").removesuffix("/"): _plain_path(path) for prefix, path in table.items()}
+            aliases.setdefault(_plain_path(folder), {}).update(plain)
         layers = [(name, layer.paths.patterns, layer.exclude.patterns) for name, layer in self.layers.items()]
         return GraphOptions(ascii((aliases, layers)), aliases, list(self.layers), self.layer_of)
+
+
+def _plain_path(path: str) -> str:
+    return join("", path.replace("\\", "/").rstrip("*").lstrip("/"))
 
 
 NO_RULES = Config({"version": 1})

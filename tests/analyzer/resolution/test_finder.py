@@ -10,6 +10,17 @@ from code_kit.analyzer.resolution.resolver import Resolver
 
 MORE_CASES = [
     {
+        "name": "variants-and-near-misses",
+        "files": {
+            "package.json": {"dependencies": {"react-native": "1"}, "browser": {"./x.mjs": "./web.js"}},
+            "vite.config.js": "export default {resolve: {alias: {data: './db'}}}",
+            "a.ts": "import './x';import './menu'; import './card'; import 'data/rows'; import './db'; import './ui/b'",
+            **dict.fromkeys(["x.mjs", "x.d.ts", "web.js", "menu.ios.js", "menu.web.js", "Card.ts", "db/rows.ts"], ""),
+            "UI/b/index.ts": "",
+        },
+        "expect": ["a.ts"],
+    },
+    {
         "name": "extends-a-linked-folder",
         "files": {
             "package.json": {"dependencies": {"configs": "link:./configs", "plain": "file:./plain"}},

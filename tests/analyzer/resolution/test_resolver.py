@@ -1,7 +1,7 @@
 import pytest
-from analyzer.memory import Memory
+from analyzer.memory import Memory, resolved
 
-from code_kit.analyzer.resolution.resolver import Resolver
+from code_kit.analyzer.resolution.resolver import WRONG_CASE, Resolver
 
 
 def targets(files, source, specifiers, kind="import", links=None, aliases=None):
@@ -10,7 +10,7 @@ def targets(files, source, specifiers, kind="import", links=None, aliases=None):
     resolver = Resolver(Memory(dict.fromkeys(files.get("", "").split(), "") | settings, links), aliases or {})
     found = [resolver.resolve(resolver.importer(source), specifier, kind) for specifier in specifiers.split()]
     return [
-        {"file": path, "unresolved": f"? {path}"}.get(state, f"{state} {package}") for state, path, package, _ in found
+        {"file": path, "unresolved": f"? {path}"}.get(state, f"{state} {package}") for state, path, package, *_ in found
     ]
 
 
@@ -55,6 +55,24 @@ def test_what_a_missing_file_would_be():
     assert targets({}, "src/a.tsx", "./b ./b.service ./b.webp ./b/") == [
         *("? src/b.tsx", "? src/b.service.tsx", "? src/b.webp", "? src/b/index.tsx"),
     ]
+
+
+def test_a_folder_without_an_index_would_have_one():
+    assert targets({"": "db/client.ts"}, "a.ts", "./db") == ["? db/index.ts"]
+
+
+def test_a_file_in_another_letter_case():
+    files = dict.fromkeys(["ui/UserCard.tsx", "Db/index.js", "logo.svg", "ui/a.mts"], "")
+    expected = {"./ui/usercard": "ui/UserCard.tsx", "./db": "Db/index.js", "./Logo.SVG": "logo.svg"}
+    for specifier, path in expected.items():
+        assert resolved(files, "a.ts", specifier)[:4] == ("unresolved", path, None, WRONG_CASE)
+    assert resolved(files, "a.ts", "./ui/a.js").reason == "no such file"
+
+
+def test_a_referenced_project_owns_a_file_before_the_root():
+    files = {"tsconfig.json": alias_to("a", references=[{"path": "./web.json"}]), "": "a/x.ts b/x.ts"}
+    files["web.json"] = alias_to("b", include=["src"])
+    assert targets(files, "src/main.ts", "@/x") + targets(files, "main.ts", "@/x") == ["b/x.ts", "a/x.ts"]
 
 
 def test_loaders_urls_and_installed_files():
@@ -214,7 +232,7 @@ def test_which_versions_link_the_sibling(wanted, pnpm, is_linked):
     ("manifest", "specifier", "expected"),
     [
         ({"exports": [{"worker": "./b.js"}, "./a.js"]}, "lib", "a.js"),
-        ({"exports": {"types": "./a.d.ts", "default": "./b.js"}}, "lib", "a.js"),
+        ({"exports": {"types": "./a.d.ts", "default": "./b.js"}}, "lib", "b.js"),
         ({"exports": {"browser": "./b.js"}}, "lib", "b.js"),
         ({"exports": {"import": None, "default": "./a.js"}}, "lib", None),
         ({"exports": {"./x/*.js": "./*.js", "./x/*": "./b.js"}}, "lib/x/a.js", "a.js"),

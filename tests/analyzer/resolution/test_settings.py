@@ -38,6 +38,10 @@ def test_a_bom_crlf_comments_and_trailing_commas_change_nothing():
         ("tsconfig.json", "[]", "not an object"),
         ("tsconfig.json", "[" * 100_000, "nested too deeply"),
         ("tsconfig.json", {"extends": "./tsconfig.json"}, "goes in a circle"),
+        ("tsconfig.json", {"extends": "./gone"}, "`extends` names ./gone, which is missing"),
+        ("tsconfig.json", {"extends": "lib/gone.json"}, "`extends` names lib/gone.json"),
+        ("tsconfig.json", {"references": [{"path": "./app.json"}]}, "`references` names app.json"),
+        ("deno.json", "{", "not valid JSON"),
         ("package.json", b'{"name": "\xe9"}', "not UTF-8"),
         ("package.json", {"workspaces": ["{a,b}" * 20]}, "more than 1000 alternatives"),
         ("pnpm-workspace.yaml", "packages: [", "not valid YAML"),
@@ -49,6 +53,11 @@ def test_a_bom_crlf_comments_and_trailing_commas_change_nothing():
 )
 def test_a_broken_file_is_reported_with_its_cause(path, content, cause):
     assert cause in resolve(CLEAN | {path: content})[1][path]
+
+
+@pytest.mark.parametrize("base", ["./.svelte-kit/tsconfig.json", "./.nuxt/tsconfig.json", "@tsconfig/node22"])
+def test_a_generated_or_installed_base_may_be_missing(base):
+    assert resolve(CLEAN | {"tsconfig.json": {"extends": base}})[1] == {}
 
 
 def test_extends_is_followed_to_a_limit_and_each_base_once():
@@ -95,8 +104,8 @@ VALUES = st.recursive(
 FIELDS = {
     "tsconfig.json": "extends files include exclude references compilerOptions",
     "options": "paths baseUrl rootDir rootDirs outDir moduleSuffixes customConditions moduleResolution allowJs",
-    "package.json": "name workspaces dependencies imports exports resolutions pnpm type",
-    "lib/package.json": "name version main types source exports typesVersions tsconfig",
+    "package.json": "name workspaces dependencies imports exports resolutions overrides pnpm type browser scripts jest",
+    "lib/package.json": "name version main types source exports typesVersions tsconfig browser workspaces",
     "pnpm-workspace.yaml": "packages overrides catalog catalogs",
 }
 PLACES = [(path, key) for path, keys in FIELDS.items() for key in keys.split()]
