@@ -12,7 +12,9 @@ from code_kit.cli.reporters.terminal import notice, show
 from code_kit.cli.reporters.text import tell_problems, unchecked_line
 from code_kit.index.graph import where
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
-from code_kit.rules.drafting.draft import draft_config
+from code_kit.index.workspace import Workspace
+from code_kit.notes import Note
+from code_kit.rules.drafting.draft import Draft, draft_config
 from code_kit.rules.drafting.storage import DRAFT_PATH, draft_text, save_draft, write
 from code_kit.rules.team.drafting.agents import missing_agents
 from code_kit.rules.team.drafting.lanes import with_lanes
@@ -26,7 +28,7 @@ from code_kit.wording import counted
 @click.option("--force", is_flag=True, help="Replace an edited draft, or a config and baseline, keeping backups.")
 @common_options(at=False)
 def command(invocation: Invocation, accept: bool, lanes: bool, dry_run: bool, force: bool) -> None:
-    """Draft layers from the code as it is, and then switch them on.
+    """Draft layers from the manifests and the code as it is, and then switch them on.
 
     The draft goes to .claude/code-kit.draft.json, where you can edit it. Nothing is enforced until --accept. If there
     is a config already, the draft keeps all of it but the layers.
@@ -42,13 +44,13 @@ def command(invocation: Invocation, accept: bool, lanes: bool, dry_run: bool, fo
 def _draft(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> None:
     config = invocation.config
 
-    draft, unknown, problems = invocation.ask(
-        lambda graph: (
-            draft_config(graph, config),
-            graph.count_imports(where.LOADED, where.one_of("reason", [UNKNOWN_ALIAS])),
-            graph.settings_problems() + graph.problems(where.LOADED),
-        )
-    )
+    def work(workspace: Workspace) -> tuple[Draft, int, list[Note]]:
+        draft = draft_config(workspace, invocation.snapshot, config)
+        graph = workspace.graph(config.graph_options, invocation.snapshot)
+        unknown = graph.count_imports(where.LOADED, where.one_of("reason", [UNKNOWN_ALIAS]))
+        return draft, unknown, graph.settings_problems() + graph.problems(where.LOADED)
+
+    draft, unknown, problems = invocation.workspace.ask(work)
     summary, lines = draft_json(draft), list(draft_lines(draft))
     if lanes:
         if config.has_import_rules:  # Asking for lanes must not cost anyone the layers that they have tuned.
@@ -62,9 +64,8 @@ def _draft(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> N
     if invocation.as_json:
         show_json({"draft": None if dry_run else DRAFT_PATH, "backups": backups} | summary)
     elif dry_run:
-        show(
-            [*lines, "", "Nothing was written. To write the draft, run: code-kit init" + (" --lanes" if lanes else "")]
-        )
+        again = "code-kit init --lanes" if lanes else "code-kit init"
+        show([*lines, "", f"Nothing was written. To write the draft, run: {again}"])
     else:
         show([*lines, "", *_backup_lines(backups), *_next_steps(invocation)])
 
@@ -73,14 +74,12 @@ def _next_steps(invocation: Invocation) -> list[str]:
     project = invocation.project
     draft = shlex.quote(os.path.relpath(project.absolute(DRAFT_PATH)))
     is_replacing = any(os.path.lexists(project.absolute(path)) for path in (CONFIG_PATH, BASELINE_PATH))
+    check, shows = ("diff", "what it changes") if is_replacing else ("baseline", "every import against it")
+    accept = "code-kit init --accept --force" if is_replacing else "code-kit init --accept"
     steps = {
-        f"code-kit {'diff' if is_replacing else 'baseline'} --config {draft}": (
-            "what it changes" if is_replacing else "every import against it"
-        ),
+        f"code-kit {check} --config {draft}": shows,
         f"code-kit graph --by layer --config {draft}": "how its layers import each other",
-        "code-kit init --accept --force"
-        if is_replacing
-        else "code-kit init --accept": "switch it on, excusing today's violations",
+        accept: "switch it on, excusing today's violations",
     }
     width = max(map(len, steps))
     return [

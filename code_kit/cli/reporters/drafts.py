@@ -9,6 +9,7 @@ from code_kit.cli.reporters.findings import hop_line
 from code_kit.cli.reporters.terminal import styled
 from code_kit.rules.drafting.draft import Draft
 from code_kit.rules.drafting.layer import MAX_SHARE
+from code_kit.rules.violation import Violation
 from code_kit.wording import counted, listed
 
 _PAIRS, _EXAMPLES = 6, 2
@@ -20,10 +21,7 @@ def draft_json(draft: Draft) -> dict[str, Any]:
         "files": draft.sizes.total(),
         "unlayered": draft.sizes[None],
         "imports": draft.imports,
-        "against": [
-            import_json(found) | {"fromLayer": found.source_layer, "toLayer": found.target_layer}
-            for found in draft.against
-        ],
+        "against": [_against_json(violation) for violation in draft.against],
         "config": draft.document,
     }
 
@@ -40,13 +38,23 @@ def draft_lines(draft: Draft) -> Iterator[str]:
     for layer in _lowest_first(draft):
         name, lower = layer["name"], layer["mayImport"]
         allowed = "all others" if len(lower) == len(draft.order) - 1 > 1 else listed(lower, 12) or "no other layer"
+        if types := layer.get("mayImportTypes"):
+            allowed += f"; types from {listed(types, 12)}"
         yield f"  {name:{width}}  {counted(draft.sizes[name], 'file'):>12}  {listed(layer['paths'], 3)}"
         yield styled(f"  {'':{width + 14}}  may import {allowed}", "dim")
     for name in draft.order:
         if draft.sizes[name] > MAX_SHARE * total:
             yield f"{name} holds most of the files, and no more of its folders come apart cleanly."
+    others = (kind for kind in draft.rules.kinds if not kind.is_part_of_layers)
+    yield from (f"{kind.describe(rule)}." for kind in others for rule in kind.rules)
     yield ""
     yield from _against_lines(draft)
+
+
+def _against_json(violation: Violation) -> dict[str, Any]:
+    found = violation.found
+    layers = {"fromLayer": found.source_layer, "toLayer": found.target_layer}
+    return import_json(found) | {"rule": violation.entry.rule} | layers
 
 
 def _against_lines(draft: Draft) -> Iterator[str]:
@@ -57,8 +65,10 @@ def _against_lines(draft: Draft) -> Iterator[str]:
     share = f"{count:,} of {counted(draft.imports, 'import')} ({count / draft.imports:.1%})"
     yield styled(f"{share} {'goes' if count == 1 else 'go'} against them:", "bold")
     by_layers = defaultdict(list)
-    for found in draft.against:
-        by_layers[f"{found.source_layer} -> {found.target_layer}"].append(found)
+    for violation in draft.against:
+        found = violation.found
+        layers = f"{found.source_layer} -> {found.target_layer}"
+        by_layers[layers if violation.entry.rule == "layer" else "independent packages"].append(found)
     ranked = sorted(by_layers.items(), key=lambda item: -len(item[1]))
     for layers, imports in ranked[:_PAIRS]:
         yield f"  {layers}: {len(imports):,}" + (", such as" if len(imports) > _EXAMPLES else "")

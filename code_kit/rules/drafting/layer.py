@@ -1,4 +1,4 @@
-"""A layer before it is put in order, and the limits that a draft keeps to."""
+"""The parts of a project, a layer before it is put in order, and the limits that a draft keeps to."""
 
 import re
 from collections.abc import Collection
@@ -10,6 +10,30 @@ MAX_SHARE = 0.6
 """Of all files, in one layer."""
 MAX_AGAINST = 0.02
 """Of all imports, against the layers."""
+MAX_SHARED = 0.25
+"""Of packages that count as independent, those that the others depend on."""
+STRAY_IMPORTS, STRAY_SHARE = 3, 0.05
+"""So few of a layer's imports to and from others may be mistakes."""
+
+
+class Part(NamedTuple):
+    """A folder less what was taken out of it; or the folders below it that have one name, or that form one tier."""
+
+    folder: str
+    role: str = ""
+    tier: str = ""
+
+    @property
+    def is_rest(self) -> bool:
+        return not self.role and not self.tier
+
+    @property
+    def key(self) -> str:
+        return "\0".join(self)
+
+
+Parts = dict[Part, set[str]]
+"""The folders whose files each part holds."""
 
 
 class DraftLayer(NamedTuple):
@@ -19,6 +43,8 @@ class DraftLayer(NamedTuple):
     files: Collection[str]
     exclude: tuple[str, ...] = ()
     is_tests: bool = False
+    is_across_packages: bool = False
+    """It holds a part of each of many packages, such as their `server` folders."""
 
 
 def names_for(folder: str) -> list[str]:

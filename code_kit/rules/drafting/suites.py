@@ -5,11 +5,10 @@ from collections import Counter, defaultdict
 
 from code_kit.index.algorithms.ordering import Pair
 from code_kit.paths import parent, upwards
-from code_kit.rules.drafting.layer import MAX_SHARE, DraftLayer, either, literal, names_for
+from code_kit.rules.drafting.layer import MAX_SHARE, STRAY_IMPORTS, DraftLayer, either, literal, names_for
 
 _FOLDERS = "tests?|specs?|e2e|__(?:tests|mocks|fixtures|testfixtures)__|(?:integration|e2e)-tests"
 _MARKER = re.compile(rf"(?:^|/)({_FOLDERS})/|\.((?:\w+-)?(?:test|spec)|test-d|stories|cy)\.(?=[^/]*$)")
-_STRAY_IMPORTS = 3
 
 
 def find_suites(files: list[str], imports: list[Pair], packages: set[str]) -> list[DraftLayer]:
@@ -22,7 +21,7 @@ def find_suites(files: list[str], imports: list[Pair], packages: set[str]) -> li
     features = sorted(
         folder
         for folder, count in used.items()
-        if count > _STRAY_IMPORTS and (folder in packages or count > sizes[folder] / 2)
+        if count > STRAY_IMPORTS and (folder in packages or count > sizes[folder] / 2)
     )
     tests = {path: match for path, match in marked.items() if folder_of.get(path) not in features}
     if not tests:

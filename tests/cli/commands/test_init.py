@@ -83,3 +83,15 @@ def test_an_empty_or_flat_project_gets_the_cycle_rule(repo, files):
     assert "Found no layers" in repo.write(files).run("init").stdout
     repo.run("init", "--accept")
     assert "No import cycles" in repo.run("check").stdout
+
+
+def test_a_second_draft_adds_its_rules_to_those_of_the_config_once(repo):
+    files = {f"apps/{app}/package.json": {} for app in "abc"} | {f"lib/l{n}.ts": "" for n in range(3)}
+    files |= {f"apps/{app}/main.ts": importing("../../lib/l0") for app in "abc"}
+    own = {"paths": ["lib"], "public": ["l0.ts"]}
+    repo.write(files | {"apps/a/slip.ts": importing("../b/main")}).configure(modules=[own])
+    shown = repo.run("init").stdout
+    assert "The modules apps/* do not import each other." in shown and "independent packages: 1" in shown
+    repo.run("init", "--accept", "--force")
+    modules = repo.json("init", "--dry-run")["config"]["modules"]
+    assert [rule["paths"] for rule in modules] == [["lib"], ["apps/*"]]
