@@ -86,7 +86,11 @@ def _is_wild(segment: str) -> bool:
 
 @cache
 def _matcher(glob: str) -> Callable[[str, int], object]:
-    """Matches a path that ends in a slash."""
+    return re.compile(glob_regex(glob)).match
+
+
+def glob_regex(glob: str, end: str = r"\Z") -> str:
+    """For a glob without braces, and a path that ends in a slash. With no `end`, it matches the start of a path."""
     runs = [""]
     for segment in filter(None, glob.split("/")):
         if segment == "**":
@@ -94,7 +98,7 @@ def _matcher(glob: str) -> Callable[[str, int], object]:
         else:
             pieces = [re.escape(piece).replace(r"\?", "[^/]") for piece in (segment + "/").split("*")]
             runs[-1] += _joined(pieces, "[^/]*?")
-    return re.compile(_joined([*runs[:-1], runs[-1] + r"\Z"], "(?:[^/]*+/)*?")).match
+    return _joined([*runs[:-1], runs[-1] + end], "(?:[^/]*+/)*?")
 
 
 def _joined(pieces: list[str], wildcard: str) -> str:

@@ -1,5 +1,7 @@
 import pytest
 
+from code_kit import patterns
+from code_kit.errors import UserError
 from code_kit.patterns import searcher
 
 # Each pattern, a text that it matches in JavaScript, and one that it does not.
@@ -32,3 +34,28 @@ def test_a_pattern_means_what_it_does_in_javascript(pattern, hit, miss):
 def test_a_broken_pattern_is_an_error(pattern):
     with pytest.raises(ValueError):
         searcher(pattern)
+
+
+def test_groups_are_known_by_number_and_by_name():
+    search = searcher(r"[(]\((é)(?:x)?(?<!y)(?<last>b)(c)?")
+    assert search.groups == {"1": 1, "2": 2, "last": 2, "3": 3}
+    assert search("é((éb") == ["((éb", "é", "b", ""]
+
+
+def test_a_repeated_group_that_does_not_backtrack_is_answered():
+    search = searcher(r"^src/([^/]+/)*index\.ts$")
+    assert search("src/a/b/index.ts") == ["src/a/b/index.ts", "b/"] and not search("src/a/b/other.ts")
+
+
+@pytest.mark.parametrize("pattern", ["^(a+)+$", "a*" * 12 + "$x", "(?:a|a)" * 40 + "x"])
+def test_a_pattern_that_backtracks_badly_is_cut_off(pattern, monkeypatch):
+    sooner = patterns._SERVE.replace("patterns.Pattern", "patterns._MAX_SECONDS = 0.1; patterns.Pattern")
+    monkeypatch.setattr(patterns, "_SERVE", sooner)
+    with pytest.raises(UserError, match="backtracks too much"):
+        searcher(pattern)("a" * 80 + "!")
+
+
+def test_a_pattern_that_is_slow_over_many_texts_is_cut_off(monkeypatch):
+    monkeypatch.setattr(patterns, "_MAX_SECONDS", 0.05)
+    with pytest.raises(UserError, match="backtracks too much"):
+        any(map(searcher("^.*.*.*.*[^a]"), ["a" * 120] * 1000))

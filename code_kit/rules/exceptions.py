@@ -32,16 +32,16 @@ class Exceptions:
         }
         self._used: set[int] = set()
 
-    def excuse(self, rule: str, found: Import) -> bool:
+    def excuse(self, rule: str, found: Import, name: str = "") -> bool:
         excused = False
         for position, (item, sources, targets, packages) in self._in_force.items():
-            if item.get("rule", rule) == rule and sources(found.source):
+            if item.get("rule", rule) == rule and item.get("name", name) == name and sources(found.source):
                 # A package may be named under `to` as well.
                 names = spellings(found.package) | {found.specifier} if found.package else ()
                 if (
                     not (targets or packages)
                     or (found.target and targets(found.target))
-                    or any(targets(name) or packages(name) for name in names)
+                    or any(targets(one) or packages(one) for one in names)
                 ):
                     self._used.add(position)
                     excused = True

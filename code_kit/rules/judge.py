@@ -25,4 +25,6 @@ def violations_in(scope: Scope, kinds: Iterable[RuleKind]) -> list[Violation]:
     # Those that need all files go first, so that the files are parsed in one go.
     ordered = sorted(kinds, key=lambda kind: not kind.needs_whole_graph)
     wanted = (found for kind in ordered for found in kind.violations(scope) if scope.wants(found.entry.source))
-    return merged(found for found in wanted if not scope.exceptions.excuse(found.entry.rule, found.found))
+    return merged(
+        found for found in wanted if not scope.exceptions.excuse(found.entry.rule, found.found, found.entry.name)
+    )

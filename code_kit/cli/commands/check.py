@@ -8,11 +8,12 @@ import click
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, note_json, show_json
 from code_kit.cli.reporters.findings import hop_line
-from code_kit.cli.reporters.rules import rule_lines
+from code_kit.cli.reporters.rules import rule_lines, unmatched_line
 from code_kit.cli.reporters.terminal import show
 from code_kit.index.project import CONFIG_PATH
 from code_kit.rules.baseline.file import NO_BASELINE
 from code_kit.rules.checks.tree import Unchecked, empty_globs, report_on
+from code_kit.rules.judge import scope_of
 from code_kit.wording import counted
 
 _NEED_LEAD = ("lanes", "anyActor", "protected", "designGate", "shell", "postEdit", "checks", "adapters", "branches")
@@ -37,7 +38,7 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
     config, snapshot = invocation.required_config(), invocation.snapshot
     sources = [invocation.project.from_root(path) for path in snapshot.paths if snapshot.is_source(path)]
     files = Counter(map(config.layer_of, sources))
-    unmatched = empty_globs(snapshot, config)
+    unmatched = invocation.ask(lambda graph: empty_globs(scope_of(graph, config), config))
     unenforced = [] if config.has_lead else [key for key in _NEED_LEAD if config.document.get(key)]
     document: dict[str, Any] = {
         "valid": True,
@@ -49,7 +50,7 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
     lines = [f"{invocation.config_path or CONFIG_PATH} is valid.", *rule_lines(config, files)]
     if config.layers and files[None]:
         lines.append(f"{counted(files[None], 'file')} in no layer.")
-    lines += [f"The glob {glob} matches no file." for glob in unmatched]
+    lines += map(unmatched_line, unmatched)
     if unenforced:
         lines.append(f'Not enforced, because the config has no "lead": {", ".join(unenforced)}.')
     if config.has_lead:

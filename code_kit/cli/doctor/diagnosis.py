@@ -15,6 +15,7 @@ from code_kit.cli.install.installation import cautions, hook_paths, is_in_use
 from code_kit.cli.install.timeouts import Timeouts, timeouts_for
 from code_kit.cli.install.workflow import workflow_path
 from code_kit.cli.invocation import Invocation
+from code_kit.cli.reporters.rules import unmatched_line
 from code_kit.cli.reporters.text import totals
 from code_kit.errors import UserError
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
@@ -54,7 +55,7 @@ def _tree(invocation: Invocation, config: Config) -> Iterator[Result]:
         damage = str(error)
     report = invocation.ask(lambda graph: report_on(graph, config, baseline or NO_BASELINE))
     for glob in report.unchecked.empty_globs:
-        yield Result("config", WARNING, f"The glob {glob} matches no file.")
+        yield Result("config", WARNING, unmatched_line(glob))
     if damage:
         yield Result("baseline", PROBLEM, damage)
     elif any(violation.blocks for violation in report.violations):

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from code_kit.index.queries.selectors import selectors_in, split_selector
 from code_kit.rules.config.model import Config
 from code_kit.rules.kinds.kind import paths_of
+from code_kit.rules.kinds.selecting import in_words
 from code_kit.rules.rule import Rule
 from code_kit.wording import counted
 
@@ -21,11 +23,23 @@ def rule_lines(config: Config, files: Mapping[str | None, int] | None = None) ->
     for name, layer in config.layers.items():
         size = "" if files is None else f"; {counted(files.get(name, 0), 'file')}"
         yield _line(f"Layer {name} ({paths_of(layer)}{size}) {'; '.join(clauses[name])}", layer)
+    for tag, value in config.document.get("tags", {}).items():
+        yield f"Tag {tag}: {in_words(selectors_in(value), 'every file')}."
     yield from others
     if exceptions := config.document.get("exceptions"):
         yield f"{counted(len(exceptions), 'exception')}."
     if not config.has_import_rules:
         yield "There are no import rules."
+
+
+def unmatched_line(text: str) -> str:
+    kind, value, _ = split_selector(text)
+    forms = {
+        "glob": "The glob {} matches no file.",
+        "tag": "No file has the tag {}.",
+        "package": "No package.json lists the package {}, and no file imports it.",
+    }
+    return forms[kind].format(value) if kind in forms else f"The selector {text} matches no file."
 
 
 def _line(text: str, rule: Rule) -> str:

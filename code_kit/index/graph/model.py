@@ -1,6 +1,6 @@
 """What a graph is made of, and made with."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 
@@ -8,11 +8,13 @@ class GraphOptions(NamedTuple):
     """All that a graph depends on besides the files. A config gives them."""
 
     key: str
-    """Differs whenever the aliases or the layers' paths do."""
+    """Differs whenever the aliases, the layers' paths or the tags do."""
     aliases: dict[str, dict[str, str]]
     """By the folder in which they hold."""
     layers: Collection[str]
     layer_of: Callable[[str], str | None]
+    tags: Mapping[str, object] = {}
+    """The selectors of each tag that the config defines."""
 
 
 class Import(NamedTuple):

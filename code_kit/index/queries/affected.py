@@ -11,9 +11,9 @@ from code_kit.index.algorithms.traversal import reachable
 from code_kit.index.git.branches import merge_base
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
-from code_kit.index.queries.arguments import select_files
+from code_kit.index.queries.arguments import Selection, select_files
 from code_kit.index.queries.configured import configured_files
-from code_kit.index.queries.selectors import Selection, Selector
+from code_kit.index.queries.selectors import Selector
 from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.snapshots.deleted import last_files
 from code_kit.index.snapshots.listing import Listing

@@ -2,15 +2,34 @@
 
 import heapq
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from code_kit.errors import UserError
 from code_kit.index.graph.graph import Graph
-from code_kit.index.queries.groups import grouping
-from code_kit.index.queries.selectors import Selection, Selector, parse_selector
+from code_kit.index.queries.places import Places, place_of
+from code_kit.index.queries.selectors import Selector, parse_selector
+from code_kit.index.queries.tags import Manifests
 from code_kit.paths import basename, upwards
 from code_kit.wording import suggestion
 
 _SHORTLIST = 50
+
+
+class Selection:
+    """Tests files and targets against some selectors. A file may be selected in any of the graphs."""
+
+    def __init__(self, selectors: Iterable[Selector], *graphs: Graph) -> None:
+        self.selectors = tuple(selectors)
+        self._places = list(map(_listed, graphs)) if self.selectors else []
+        self.has_file = cache(self._has)
+
+    def has_target(self, target: str | None, package: str | None) -> bool:
+        return bool(place := place_of(target, package)) and self.has_file(place)
+
+    def _has(self, place: str) -> bool:
+        known = [places.covering([place]) for places in self._places]
+        is_taken = any(place in places.selected(self.selectors) for places in known)
+        return is_taken and not any(places.removed(self.selectors, {place}) for places in known)
 
 
 def select(arguments: Iterable[str], *graphs: Graph, is_optional: bool = False) -> Selection:
@@ -35,7 +54,7 @@ def select_files(
             place = project.from_top(selector.value)
             taken += map(project.from_root, [place] if listing.is_file(place) else listing.below(place and place + "/"))
         elif not selector.removes:
-            files = list(filter(selector.files(graph), listing.files()))
+            files = sorted(_listed(graph).selected((selector,)))
             if not files:
                 raise UserError(f"{argument} has no file in this project. See who imports it with: code-kit find")
             taken += files
@@ -77,24 +96,25 @@ def _is_plain(selector: Selector) -> bool:
 def _selects_something(selector: Selector, graph: Graph) -> bool:
     if selector.kind == "layer" and selector.value in graph.options.layers:
         return True
-    if selector.kind == "package" and any(map(selector.packages(), _local_packages(graph))):
-        return True
-    if selector.kind == "package":
-        return any(map(selector.packages(), graph.packages()))
-    return any(map(selector.files(graph), graph.listing.files()))
+    places, taking = _listed(graph), (selector._replace(removes=False),)
+    if selector.kind == "package" and not places.selected(taking):
+        places = places.covering([place_of(None, name) for name in graph.packages()])
+    return bool(places.selected(taking))
 
 
-def _local_packages(graph: Graph) -> list[str]:
-    return sorted(set(map(grouping(graph, "package"), graph.sources())))
+def _listed(graph: Graph) -> Places:
+    return Places(graph.listing.files(), graph.options, Manifests(graph.snapshot))
 
 
 def _not_found(selector: Selector, graph: Graph) -> str:
     kind, value, _ = selector
     if kind == "layer":
         return f'There is no layer "{value}".{suggestion(value, graph.options.layers)}'
+    if kind == "tag":
+        return f'No file has the tag "{value}".{suggestion(value, _listed(graph).tags())}'
     if kind != "package" and not _is_plain(selector):
         return f"No file matches {value}. Patterns start at the project's root, as in **/*.test.ts."
-    packages = [*_local_packages(graph), *graph.packages()]
+    packages = [*_listed(graph).packages, *graph.packages()]
     if kind == "package":
         return f'There is no package "{value}" here, and nothing imports one.{suggestion(value, packages)}'
     path = nearest_path(graph.project.relative(value), graph.listing.files())

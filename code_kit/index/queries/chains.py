@@ -31,11 +31,8 @@ def chains_between(graph: Graph, origin: str, goal: str, *, only_runtime: bool, 
     if not sources and start.selectors[0].kind == "package":
         raise UserError(f"{origin} has no source file in this project, so no chain starts there. Name it as TO.")
 
-    def is_goal(target: str | None, package: str | None) -> bool:
-        return bool((package and end.has_package(package)) or (target and end.has_file(target)))
-
     starts = [path for path in sources if not end.has_file(path)] or sources
-    found = list(islice(chains(graph, starts, is_goal, where.RUNTIME if only_runtime else where.ALL), limit + 1))
+    found = list(islice(chains(graph, starts, end.has_target, where.RUNTIME if only_runtime else where.ALL), limit + 1))
     return Chains(found[:limit], len(found) > limit)
 
 

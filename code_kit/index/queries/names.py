@@ -1,6 +1,7 @@
 """Looks things up by name: paths, imported names and packages, and the files that nothing imports."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -9,8 +10,8 @@ from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
 from code_kit.index.graph.re_exports import file_behind
-from code_kit.index.queries.arguments import nearest_path, select
-from code_kit.index.queries.selectors import Predicate, parse_selector
+from code_kit.index.queries.arguments import Selection, nearest_path, select
+from code_kit.index.queries.selectors import Selector, parse_selector
 from code_kit.paths import basename
 from code_kit.wording import suggestion
 
@@ -52,12 +53,12 @@ def find(graph: Graph, text: str, exclude: tuple[str, ...], *, only_orphans: boo
     return Matches([path for path in files if not is_excluded(path)], origins, kept(uses))
 
 
-def _path_test(graph: Graph, text: str) -> Predicate:
+def _path_test(graph: Graph, text: str) -> Callable[[str], bool]:
     selector = parse_selector(text or ".")
     if selector.kind != "glob":
         return select([text], graph).has_file
     if any(mark in text for mark in "*?{"):
-        return selector._replace(value=text if "/" in text else "**/" + text).files(graph)
+        return Selection([Selector("glob", text if "/" in text else "**/" + text)], graph).has_file
     part = text.lower().removeprefix("./")
     return lambda path: part in path.lower()
 

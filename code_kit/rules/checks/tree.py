@@ -8,7 +8,6 @@ from code_kit.index.algorithms.traversal import reachable
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
-from code_kit.index.snapshots.listing import Listing
 from code_kit.notes import Note
 from code_kit.paths import parent, upwards
 from code_kit.rules.baseline.file import Baseline
@@ -66,15 +65,19 @@ def problems_in(scope: Scope, config: Config) -> list[Note]:
     problems = [note for note in scope.graph.problems(where.LOADED) if scope.wants(note.path)]
     unread = {note.path for note in problems if note.is_unread and not config.covers(note.path)}
     needed = {path for kind in config.kinds if unread for path in unread.intersection(kind.reads(scope))}
-    return scope.graph.settings_problems() + [
-        note for note in problems if config.covers(note.path) or note.path in needed
-    ]
+    settings = scope.graph.settings_problems() + (scope.manifests.problems() if config.uses_tags else [])
+    return settings + [note for note in problems if config.covers(note.path) or note.path in needed]
 
 
-def empty_globs(snapshot: Listing, config: Config) -> list[str]:
-    """The globs of rules that match no file, and so judge nothing."""
+def empty_globs(scope: Scope, config: Config) -> list[str]:
+    """The globs and selectors of rules that match nothing, and so judge nothing."""
     globs = {glob: pattern for kind in config.kinds for glob, pattern in kind.globs().items()}
-    return [glob for glob, pattern in globs.items() if not snapshot.matches_any(Globs([pattern]))]
+    empty = [glob for glob, pattern in globs.items() if not scope.graph.listing.matches_any(Globs([pattern]))]
+    if config.selectors:
+        from code_kit.rules.checks.unmatched import unmatched_selectors  # Only a config with selectors needs it.
+
+        empty += unmatched_selectors(scope, config)
+    return list(dict.fromkeys(empty))
 
 
 def _undecided(scope: Scope, config: Config, unused: set[Entry]) -> set[Entry]:
@@ -109,6 +112,6 @@ def _unchecked(scope: Scope, config: Config) -> Unchecked:
         problems_in(scope, config),
         files,
         files - in_layers if config.layers else 0,
-        empty_globs(graph.listing, config),
+        empty_globs(scope, config),
         sorted(map(project.from_root, nested)),
     )

@@ -9,6 +9,7 @@ from code_kit.rules.config.model import Config
 _ITEMS = {
     "lanes": ("lane", ""),
     "layers": ("layer", "name"),
+    "forbid": ("rule", "name"),
     "checks": ("check", "name"),
     "protected": ("protected", "glob"),
 }

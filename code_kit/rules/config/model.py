@@ -10,6 +10,7 @@ from code_kit.paths import join
 from code_kit.rules.rule import Document, Layer
 
 if TYPE_CHECKING:
+    from code_kit.index.queries.selectors import Selector
     from code_kit.rules.kinds.kind import RuleKind
 
 SCHEMA_PATH = os.path.join(os.path.dirname(__file__), "schema.json")
@@ -30,6 +31,18 @@ class Config:
         from code_kit.rules.kinds.registry import KINDS
 
         return [found for kind in KINDS.values() if (found := kind(self.document, self.layers)).rules]
+
+    @cached_property
+    def selectors(self) -> list["Selector"]:
+        """Those of its tags and of its rules."""
+        from code_kit.index.queries.selectors import selectors_in
+
+        of_tags = (selector for value in self.document.get("tags", {}).values() for selector in selectors_in(value))
+        return list(dict.fromkeys([*of_tags, *(selector for kind in self.kinds for selector in kind.selectors())]))
+
+    @property
+    def uses_tags(self) -> bool:
+        return any(selector.kind == "tag" for selector in self.selectors)
 
     @property
     def has_import_rules(self) -> bool:
@@ -63,7 +76,8 @@ class Config:
             plain = {prefix.removesuffix("*").removesuffix("/"): _plain_path(path) for prefix, path in table.items()}
             aliases.setdefault(_plain_path(folder), {}).update(plain)
         layers = [(name, layer.paths.patterns, layer.exclude.patterns) for name, layer in self.layers.items()]
-        return GraphOptions(ascii((aliases, layers)), aliases, list(self.layers), self.layer_of)
+        tags = self.document.get("tags", {})
+        return GraphOptions(ascii((aliases, layers, tags)), aliases, list(self.layers), self.layer_of, tags)
 
 
 def _plain_path(path: str) -> str:

@@ -43,24 +43,34 @@ class Barrels:
         # Only behind these is there anything forbidden, so only for these are exports read.
         suspects = where.one_of("target", reachable(leaks, self._passed_into))
         for found in self._graph.imports(self._importers, where.one_of("source_layer", [layer]), suspects):
-            for origin, type_only in self._origins(found):
-                arrival = found._replace(type_only=type_only, state=origin.state, package=origin.package)
-                arrival = arrival._replace(target=origin.target, target_layer=origin.target_layer)
-                if violation := judge(arrival, f", which passes on {origin.target or origin.package}"):
+            for arrival in arrivals(self._graph, found, _barrel_behind):
+                is_exit = arrival.package or not _barrel_behind(arrival)
+                if is_exit and (violation := judge(arrival, passed_on_words(arrival))):
                     yield violation
 
-    def _origins(self, found: Import) -> Iterator[tuple[Import, bool]]:
-        """The re-exports by which the imported names leave the barrels, and whether each arrives only as a type."""
-        pending = [(found.target or "", name, type_only) for name, type_only in found.imported_names]
-        seen = set(pending)
-        for barrel, name, type_only in pending:
-            for through, name_there, passes_type in self._graph.re_exports.steps(barrel, name):
-                step = (_barrel_behind(through) or "", name_there, type_only or passes_type)
-                if not step[0] or through.package:
-                    yield through, step[2]
-                if step[0] and step not in seen:
-                    seen.add(step)
-                    pending.append(step)
+
+def arrivals(graph: "Graph", found: Import, barrel_behind: Callable[[Import], str | None]) -> Iterator[Import]:
+    """An import of a barrel, as an import of each place that one of its names is passed on from.
+
+    `barrel_behind` gives the file in which a name is to be followed further, if any.
+    """
+    pending = [(found.target or "", name, type_only) for name, type_only in found.imported_names]
+    seen = set(pending)
+    for barrel, name, was_type in pending:
+        for through, name_there, passes_type in graph.re_exports.steps(barrel, name):
+            type_only = was_type or passes_type
+            arrival = found._replace(
+                names=name_there, type_only=type_only, state=through.state, package=through.package
+            )
+            arrival = arrival._replace(target=through.target, target_layer=through.target_layer)
+            yield arrival
+            if (inner := barrel_behind(arrival)) and (step := (inner, name_there, type_only)) not in seen:
+                seen.add(step)
+                pending.append(step)
+
+
+def passed_on_words(arrival: Import) -> str:
+    return f", which passes on {arrival.target or arrival.package}"
 
 
 def _barrel_behind(found: Import) -> str | None:

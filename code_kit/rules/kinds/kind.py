@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
+from code_kit.index.queries.selectors import Selector
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.rule import Document, Layer, Problems, Rule
 from code_kit.rules.strictness import widened_fields
@@ -13,6 +14,7 @@ from code_kit.rules.violation import Violation
 from code_kit.wording import listed
 
 GLOBS = {"$ref": "#/$defs/globs"}
+SELECTORS = {"$ref": "#/$defs/selectors"}
 NAMES = {"$ref": "#/$defs/names"}
 
 
@@ -74,6 +76,10 @@ class RuleKind(ABC):
     def globs(self) -> dict[str, str]:
         """Those that choose its files: each as it is written, and as it is matched."""
         return {glob: glob for rule in self.rules for glob in rule.paths.patterns}
+
+    def selectors(self) -> Iterable[Selector]:
+        """Those of its rules, so that any that match nothing can be listed. One that only allows has `removes`."""
+        return ()
 
     def widenings(self, new: Self) -> Iterator[str]:
         """How its rules in a new config allow more, in words. Those of a layer that is gone are left to the caller."""

@@ -95,7 +95,7 @@ class _Chains:
     def violations(self, starts: list[str]) -> Iterator[Violation]:
         on_paths = self._search(starts, self._outgoing)
         # An excused import is taken out, so the imports that only led to it are excused too.
-        remaining = [found for found in on_paths if not self._exceptions.excuse("reach", found)]
+        remaining = [found for found in on_paths if not self._exceptions.excuse("reach", found, self._layer)]
         if len(remaining) < len(on_paths):
             remaining = self._search(starts, _by_source(remaining))
         for found in remaining:

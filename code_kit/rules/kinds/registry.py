@@ -4,6 +4,7 @@ import sys
 
 from code_kit.index import identity
 from code_kit.rules.kinds.cycles import Cycles
+from code_kit.rules.kinds.forbid import Forbid
 from code_kit.rules.kinds.kind import RuleKind
 from code_kit.rules.kinds.layers import Layers
 from code_kit.rules.kinds.modules import Modules
@@ -12,7 +13,7 @@ from code_kit.rules.kinds.reach import Reach
 from code_kit.rules.kinds.undeclared import UndeclaredPackages
 
 KINDS: dict[str, type[RuleKind]] = {
-    kind.name: kind for kind in (Layers, DeniedPackages, Modules, Reach, Cycles, UndeclaredPackages)
+    kind.name: kind for kind in (Layers, DeniedPackages, Modules, Reach, Cycles, Forbid, UndeclaredPackages)
 }
 
 

@@ -11,6 +11,8 @@ from code_kit.rules.kinds.barrels import Barrels
 
 if TYPE_CHECKING:
     from code_kit.index.graph.graph import Graph
+    from code_kit.index.queries.places import Places
+    from code_kit.index.queries.tags import Manifests
 
 
 class Scope:
@@ -20,12 +22,30 @@ class Scope:
         self.exceptions = exceptions
         self.only = None if only is None else set(only)
         """The files whose violations are wanted, if not all."""
+        self.known_places: Places | None = None
 
     def files(self, in_a_whole_tree: where.Files) -> where.Files:
         return in_a_whole_tree if self.only is None else self.only
 
     def wants(self, path: str) -> bool:
         return (self.only is None or path in self.only) and not (self.ignore and self.ignore(path))
+
+    @cached_property
+    def manifests(self) -> "Manifests":
+        """Where the tags of Nx and Turborepo come from. Set it to judge by those of another snapshot."""
+        from code_kit.index.queries.tags import Manifests
+
+        return Manifests(self.graph.snapshot)
+
+    def places(self, places: Collection[str]) -> "Places":
+        """For selectors. The kinds share the largest that was asked for, and with it what each selector matched."""
+        from code_kit.index.queries.places import Places  # Only a config with selectors needs it.
+
+        known = self.known_places
+        found = known.covering(places) if known else Places(places, self.graph.options, self.manifests)
+        if not known or len(found.all) > len(known.all):
+            self.known_places = found
+        return found
 
     @cached_property
     def barrels(self) -> Barrels:

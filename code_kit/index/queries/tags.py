@@ -1,0 +1,103 @@
+"""What a repository's own manifests say of a folder: its package, and its tags in Nx and Turborepo."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from code_kit.analyzer.resolution.finder import Finder
+from code_kit.analyzer.resolution.packages import Packages
+from code_kit.documents import field, strings
+from code_kit.index.queries.captures import at_or_below
+from code_kit.index.snapshots.base import Snapshot
+from code_kit.notes import Note
+from code_kit.paths import basename, join, parent, upwards
+
+TAG_FILES = ("package.json", "project.json", "turbo.json", "turbo.jsonc")
+Groups = dict[str, set[str]]
+"""The paths under each name."""
+
+_FEW_PATHS = 300  # Looking above so few is quicker than listing all the files.
+
+
+class Manifests:
+    """Those of one snapshot. Paths are relative to the root, and sorted."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._project = snapshot.project
+        # The graph's own finder would tie the stored graph to these files, on which no import's target depends.
+        self._finder = Finder(snapshot)
+        self._packages = Packages(self._finder)
+        self.all = cache(self._all)
+
+    def packages(self, paths: Sequence[str]) -> Groups:
+        return self._grouped(paths, self._package_of)
+
+    def tags(self, paths: Sequence[str]) -> Groups:
+        return self._grouped(paths, self.tags_of)
+
+    def tags_of(self, folder: str) -> list[str]:
+        """Those of the Nx project and of the Turborepo package that a folder is in."""
+        top = self._project.from_top(folder)
+        return [*self._nearest(top, self._nx_tags), *self._nearest(top, self._turbo_tags)]
+
+    def dependencies(self) -> set[str]:
+        """The packages that any package.json lists."""
+        found = (self._packages.nearest(self._project.from_top(parent(path))) for path in ("", *self.all()))
+        return {name for package in found if package for name in package.dependencies}
+
+    def problems(self) -> list[Note]:
+        """The files whose tags cannot be read. A broken package.json is left to resolution to report."""
+        for path in self.all():
+            self.tags_of(parent(path))
+        broken = sorted(item for item in self._finder.problems.items() if basename(item[0]) in TAG_FILES[1:])
+        return [Note(self._project.from_root(path), 0, "settings", problem) for path, problem in broken]
+
+    def _all(self) -> list[str]:
+        return [path for path in self.snapshot.listed().files() if path.endswith(TAG_FILES)]
+
+    def _grouped(self, paths: Sequence[str], names_of: Callable[[str], list[str]]) -> Groups:
+        if len(paths) <= _FEW_PATHS:
+            folders = set(map(parent, paths))
+        else:
+            folders = {"", *map(parent, self.all()), *map(parent, at_or_below("..", paths))}
+        groups: Groups = defaultdict(set)
+        left = set(paths)
+        for folder in sorted(folders, key=lambda folder: (not folder.startswith(".."), -len(folder))):
+            own = left.intersection(at_or_below(folder, paths))
+            left -= own
+            for name in names_of(folder) if own else ():
+                groups[name] |= own
+        return groups
+
+    def _package_of(self, folder: str) -> list[str]:
+        package = self._packages.nearest(self._project.from_top(folder))
+        return [package.name or self._project.from_root(package.folder) or "."] if package else []
+
+    def _nearest(self, folder: str, own_tags: Callable[[str], list[str] | None]) -> list[str]:
+        """Each member of a workspace is a project too, so the tags from above end there."""
+        passed: list[str] = []
+        for above in upwards(folder):
+            if (tags := own_tags(above)) is not None:
+                return [] if tags and any(map(self._is_member, passed)) else tags
+            passed.append(above)
+        return []
+
+    def _nx_tags(self, folder: str) -> list[str] | None:
+        project, nx = self._read(folder, "project.json"), (self._read(folder, "package.json") or {}).get("nx")
+        if project is None and nx is None:
+            return None
+        return strings(field(project, "tags", list) + field(nx, "tags", list))
+
+    def _turbo_tags(self, folder: str) -> list[str] | None:
+        settings = self._read(folder, "turbo.json") or self._read(folder, "turbo.jsonc")
+        return None if settings is None else strings(field(settings, "tags", list))
+
+    def _is_member(self, folder: str) -> bool:
+        package = self._packages.at(folder)
+        members = self._packages.workspaces.members
+        return bool(package and any(folder in members(root).get(package.name, ()) for root in upwards(parent(folder))))
+
+    def _read(self, folder: str, name: str) -> dict[str, Any] | None:
+        return self._finder.settings(join(folder, name))

@@ -1,0 +1,110 @@
+"""One rule of `forbid`: its selectors, its conditions, and how it reads in words."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from code_kit.analyzer.languages import DECLARATIONS
+from code_kit.analyzer.resolution.builtins import spellings
+from code_kit.documents import field, strings
+from code_kit.globs import Globs
+from code_kit.index.graph.model import Import
+from code_kit.index.queries.captures import capture_names
+from code_kit.index.queries.selectors import Selector, Selectors, selectors_in
+from code_kit.paths import parent
+from code_kit.patterns import searcher
+from code_kit.rules.kinds.selecting import in_words
+from code_kit.rules.rule import Document, Rule
+
+if TYPE_CHECKING:
+    from code_kit.index.graph.graph import Graph
+
+DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+
+
+class ForbidRule(Rule):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.name: str = document["name"]
+        self.sources, self.targets, self.allowed = (selectors_in(document.get(key)) for key in ("from", "to", "allow"))
+        self.sees_through_barrels = bool(self.sources) and "specifier" not in document and "declaredIn" not in document
+        """Those two conditions are about how the importer itself names its target."""
+
+    @cached_property
+    def captures(self) -> tuple[str, ...]:
+        """The names whose values decide what a file may import."""
+        using = (*self.targets, *self.allowed, *(selector for selector in self.sources if selector.removes))
+        return tuple(sorted({name for selector in using for name in capture_names(selector.value)}))
+
+    @cached_property
+    def takes_specifier(self) -> Callable[[str], bool]:
+        matches = _text_test(selectors_in(self.document.get("specifier")))
+        return lambda specifier: matches(frozenset(spellings(specifier)))
+
+    @cached_property
+    def takes_name(self) -> Callable[[str], bool]:
+        """An import of the whole module takes every name."""
+        matches = _text_test(selectors_in(self.document.get("names")))
+        return lambda name: name == "*" or matches(frozenset([name]))
+
+    def meets_conditions(self, found: Import, graph: "Graph") -> bool:
+        document = self.document
+        if "specifier" in document and not self.takes_specifier(found.specifier):
+            return False
+        if "declaredIn" in document and not self.is_declared_so(graph, parent(found.source), found.package or ""):
+            return False
+        as_types = [bool(found.type_only)]
+        if "names" in document:
+            as_types = [is_type for name, is_type in found.imported_names if self.takes_name(name)]
+        is_declaration = found.source.endswith(DECLARATIONS)
+        return any(document.get("typeOnly") in (None, is_type or is_declaration) for is_type in as_types)
+
+    def is_declared_so(self, graph: "Graph", folder: str, package: str) -> bool:
+        """Whether the nearest package.json lists a package, and only in the rule's fields."""
+        owner = graph.package_around(folder)
+        if not owner or package not in owner.dependencies:
+            return False
+        others = (key for key in DEPENDENCY_FIELDS if key not in strings(self.document["declaredIn"]))
+        return not any(package in field(owner.manifest, key, dict) for key in others)
+
+    def in_words(self, targets: Selectors, allowed: Selectors) -> str:
+        """Takes its own `to` and `allow`, or those with the captures filled in."""
+        who = f"{in_words(self.sources, 'a file')} may not" if self.sources else "no file may"
+        clauses = [f"{who} import {in_words(targets, 'anything')}", *self._conditions_in_words()]
+        return ", ".join([*clauses, f"except {in_words(allowed, 'anything')}"] if allowed else clauses)
+
+    def _conditions_in_words(self) -> Iterator[str]:
+        document = self.document
+        if "names" in document:
+            yield f"for the name {_texts_in_words(document['names'])}"
+        if "specifier" in document:
+            yield f"written as {_texts_in_words(document['specifier'])}"
+        if "declaredIn" in document:
+            yield f"if package.json lists it only in {' or '.join(strings(document['declaredIn']))}"
+        if "typeOnly" in document:
+            yield "with `import type`" if document["typeOnly"] else "unless with `import type`"
+
+
+def _texts_in_words(value: object) -> str:
+    return in_words(tuple(selector._replace(kind="glob", value=str(selector)) for selector in selectors_in(value)), "*")
+
+
+def _text_test(selectors: Selectors) -> Callable[[frozenset[str]], bool]:
+    """Globs and regular expressions over a name or a specifier, given in each of its spellings."""
+
+    def test_of(selector: Selector) -> Callable[[str], object]:
+        if selector.kind == "regex":
+            return searcher(selector.value)
+        # A glob for paths drops `./`, which in a specifier says something.
+        globs = Globs([str(selector).replace(".", "\0")], below=False)
+        return lambda text: globs(text.replace(".", "\0"))
+
+    taking = [test_of(one) for one in selectors if not one.removes]
+    removing = [test_of(one) for one in selectors if one.removes]
+
+    @cache
+    def matches(texts: frozenset[str]) -> bool:
+        is_taken = not taking or any(test(text) for test in taking for text in texts)
+        return is_taken and not any(test(text) for test in removing for text in texts)
+
+    return matches
