@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
-from code_kit.analyzer.extraction.extract import Extraction
+from code_kit.analyzer.extraction.found import Extraction
 from code_kit.index.git.process import stop_blob_reader
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.linker import Linker
@@ -186,7 +186,7 @@ class Workspace:
 
     def _close_graphs(self) -> None:
         for loader in self._loaders:
-            loader.tables.db.close()
+            loader.tables.close()
         self._graphs, self._linkers, self._loaders, self._indexed = {}, {}, [], []
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from code_kit.index.graph.model import Import
+from code_kit.index.graph.model import PATH_SEPARATOR, Import
 from code_kit.rules.rule import Rule
 
 MAX_CHAIN_HOPS = 100
@@ -23,10 +23,17 @@ class Entry(NamedTuple):
     type_only: bool
     is_resolved: bool = False
     """Whether the target is known to be the imported file itself. The baseline file does not say."""
+    others: str = ""
+    """Those of the import: the other files that it may stand for."""
 
     @property
     def identity(self) -> tuple[str, ...]:
         return self[:5]
+
+    @property
+    def other_identities(self) -> list[tuple[str, ...]]:
+        """Those that it would have with each of the other files as its target."""
+        return [self._replace(target=path).identity for path in self.others.split(PATH_SEPARATOR) if path]
 
 
 class Violation(NamedTuple):
@@ -61,14 +68,21 @@ def violation_of(
     rule: Rule, kind: str, found: Import, message: str, advice: str, *, by_package: bool = False, name: str = ""
 ) -> Violation:
     target, package = ("", found.package) if by_package else (found.target, "")
-    entry = Entry(kind, found.source, target or "", package or "", name, bool(found.type_only), found.state == "file")
+    # As it is written: a tsconfig that comes to keep `import { type A }` must not void the entry.
+    type_only = all(is_type for _, is_type in found.imported_names)
+    others = found.others if target else ""
+    entry = Entry(kind, found.source, target or "", package or "", name, type_only, found.state == "file", others)
     return Violation(entry, found, rule.mode, message, rule.why, advice)
 
 
 def merged(violations: Iterable[Violation]) -> list[Violation]:
     """One for each rule, file and target: the first of the gravest occurrences. Sorted by file and line."""
-    gravest_first = sorted(violations, key=lambda found: (found.mode != "block", found.entry.type_only, found.line))
+    gravest_first = sorted(
+        violations, key=lambda it: (it.mode != "block", it.found.is_also, it.entry.type_only, it.line)
+    )
     by_identity: dict[tuple[str, ...], Violation] = {}
     for found in gravest_first:
-        by_identity.setdefault(found.entry.identity, found)
+        # An import that stands for several files breaks a rule once.
+        if not found.found.is_also or by_identity.keys().isdisjoint(found.entry.other_identities):
+            by_identity.setdefault(found.entry.identity, found)
     return sorted(by_identity.values(), key=lambda found: (found.entry.source, found.line, found.entry))

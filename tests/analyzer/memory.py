@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 from code_kit.analyzer.extraction.extract import extract
 from code_kit.analyzer.languages import dialect_of
+from code_kit.analyzer.resolution.file_patterns import FilePatterns
 from code_kit.analyzer.resolution.resolver import Resolver
 from code_kit.index.snapshots.base import Snapshot
 
@@ -32,6 +33,9 @@ class Memory(Snapshot):
     def is_folder(self, path):
         return not path or any(name.startswith(path + "/") for name in self.files)
 
+    def below(self, prefix):
+        return [path for path in sorted(self.files) if path.startswith(prefix)]
+
     def read(self, path):
         return self.files[path]
 
@@ -53,7 +57,11 @@ def resolved(files, source, specifier, kind="import", type_only=False, aliases=N
 def imports_of(snapshot, source):
     """Each import of a file in the shape of `imports --json`."""
     resolver = Resolver(snapshot, {})
-    for line, specifier, kind, type_only, *_ in extract(snapshot.read(source), dialect_of(source)).imports:
+    for line, specifier, kind, type_only, *_, pattern in extract(snapshot.read(source), dialect_of(source)).imports:
+        if pattern:
+            patterns = FilePatterns(resolver, resolver.importer(source), snapshot.below)
+            yield {"specifier": specifier, "kind": kind, "matches": list(patterns.matches(specifier, pattern))}
+            continue
         state, path, package, *_ = resolver.resolve(resolver.importer(source), specifier, kind, type_only)
         targets = {
             "file": {"to": path},

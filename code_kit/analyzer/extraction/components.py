@@ -1,17 +1,20 @@
-"""Finds the scripts inside Vue, Svelte, Astro and MDX files."""
+"""Finds the scripts inside Vue, Svelte, Astro, MDX and Ember files, and their style blocks."""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from code_kit.analyzer.languages import STYLE_DIALECTS
+
 
 class Script(NamedTuple):
     start: int
     code: bytes
     dialect: str
+    """That of a script, or of a stylesheet."""
     src: str | None = None
-    """The file that a `<script src>` names."""
+    """The file that the block's `src` names."""
 
 
 _ATTRIBUTES = rb"""(?>(?:[^<>"']++|"[^"]{0,4000}+"|'[^']{0,4000}+')*)"""
@@ -25,7 +28,19 @@ _MAX_BLANK_LINES_IN_EXPORT = 200
 
 
 def scripts_in(source: bytes, dialect: str) -> Iterator[Script]:
+    if dialect in ("gts", "gjs"):
+        return iter([Script(0, _without_templates(source), dialect[1:])])
     return {"vue": _vue, "svelte": _svelte, "astro": _astro, "mdx": _mdx}[dialect](source)
+
+
+def _without_templates(source: bytes) -> bytes:
+    """Each of Ember's `<template>` blocks becomes a name, which is legal as a value and as a member of a class."""
+    parts = source.split(b"</template>")
+    for index, part in enumerate(parts[:-1]):
+        code, opener, template = part.rpartition(b"<template>")
+        blank = re.sub(rb"[^\n]", b" ", opener + template + b"</template>")
+        parts[index] = code + b"T" + blank[1:] if opener else part + b"</template>"
+    return b"".join(parts)
 
 
 def _vue(source: bytes) -> Iterator[Script]:
@@ -33,6 +48,8 @@ def _vue(source: bytes) -> Iterator[Script]:
     position = 0
     while tag := _TAG.search(source, position):
         end = _end_of_template(source, tag) if tag[1] == b"template" else _end_of(source, tag)
+        if tag[1] == b"style":
+            yield _script(source, tag, end)
         if tag[1] == b"script":
             yield _script(source, tag, end)
         elif end == len(source) or source.find(b"<script", position, tag.start()) >= 0:
@@ -53,7 +70,7 @@ def _svelte(source: bytes) -> Iterator[Script]:
             yield from _expressions(source, markup, tag.start())
             position = markup = _end_of(source, tag)
             is_quoted = source.endswith((b"`", b"'", b'"'), 0, tag.start())
-            if tag[1] == b"script" and not is_quoted and b"json" not in tag[2].partition(b"type=")[2]:
+            if tag[1] in (b"script", b"style") and not is_quoted and b"json" not in tag[2].partition(b"type=")[2]:
                 yield _script(source, tag, position)._replace(src=None)
     yield from _expressions(source, markup, len(source))
 
@@ -70,6 +87,8 @@ def _astro(source: bytes) -> Iterator[Script]:
             script = _script(source, tag, position)._replace(dialect="ts")
             if not (script.src or "").startswith(("/", "http:", "https:")):
                 yield script
+        elif tag[1] == b"style":
+            yield _script(source, tag, position)
 
 
 def _end_of_frontmatter(source: bytes, start: int) -> int:
@@ -134,7 +153,11 @@ def _script(source: bytes, tag: re.Match[bytes], end: int) -> Script:
         name: (double or single or bare).decode(errors="backslashreplace")
         for name, double, single, bare in re.findall(rb"""\s([\w:-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|(\S+))""", tag[2])
     }
-    dialect = {"ts": "ts", "typescript": "ts", "tsx": "tsx"}.get(attributes.get(b"lang", ""), "js")
+    language = attributes.get(b"lang", "")
+    if tag[1] == b"style":
+        dialect = language if language in STYLE_DIALECTS else "css"
+    else:
+        dialect = {"ts": "ts", "typescript": "ts", "tsx": "tsx"}.get(language, "js")
     return Script(tag.end(), source[tag.end() : end], dialect, attributes.get(b"src"))
 
 

@@ -3,41 +3,33 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
-from code_kit.analyzer.extraction.header import COMMENT, leading_statements, normalize
-from code_kit.analyzer.extraction.sites import Site, find_sites, read_statement
+from code_kit.analyzer.extraction.found import OVERSIZED, Extraction, Found, Problem
+from code_kit.analyzer.extraction.header import COMMENT, directive_of, leading_statements, normalize
+from code_kit.analyzer.extraction.scanner import find_sites, read_site
+from code_kit.analyzer.extraction.sites import Site
+from code_kit.analyzer.extraction.statements import ANY_NAME
 from code_kit.analyzer.extraction.syntax import code_sites
+from code_kit.analyzer.extraction.tokens import text_of
+from code_kit.analyzer.languages import SCRIPT_DIALECTS, STYLE_DIALECTS
+from code_kit.analyzer.loads import EAGER, IF_KEPT, IF_USED, LAZY, NEVER
 from code_kit.files import MAX_FILE_BYTES
-
-# Line, specifier, kind, type-only, imported names, and whether the file may export them again. The names are joined by
-# commas, with `type ` before each type, and are `*` for the whole module. A plain tuple, since there are millions.
-Found = tuple[int, str, str, bool, str, bool]
-
-
-class Problem(NamedTuple):
-    """Something in a file that could not be judged."""
-
-    line: int
-    kind: str
-    """`computed`, `syntax`, `unreadable` or `oversized`."""
-    detail: str
-
-
-class Extraction(NamedTuple):
-    imports: list[Found]
-    problems: list[Problem]
-
 
 _PROBLEMS = {
     "unfinished": ("syntax", "syntax error: this import or export statement is not finished"),
     "unclosed": ("syntax", "syntax error: this comment is never closed, and hides the imports below it"),
     "unpaired": ("syntax", "syntax error: a string or template is never closed, and may hide this import"),
-    "glob": ("computed", "this import takes a pattern"),
+    "glob": ("computed", "the pattern of this import is computed"),
+}
+_AS_JAVASCRIPT = {IF_USED: EAGER, IF_KEPT: NEVER}
+# What a dialect settles that a statement leaves open. Svelte's compiler strips only what says `type`.
+_LOADS_IN = {
+    **dict.fromkeys(("js", "mdx", "gjs"), _AS_JAVASCRIPT),
+    "dts": dict.fromkeys((EAGER, LAZY, IF_USED, IF_KEPT), NEVER),
+    "svelte": {IF_USED: EAGER},
 }
 _DOC_CLUES = (b"@import", b"import(", b"import (")
 _STRAY_NULS = 8  # A script may hold a few in its strings. Video, which is also called `.ts`, holds far more.
-OVERSIZED = Problem(0, "oversized", f"larger than {MAX_FILE_BYTES >> 20} MB")
 
 
 def extract(source: bytes, dialect: str, *, whole: bool = False) -> Extraction:
@@ -50,29 +42,32 @@ def extract(source: bytes, dialect: str, *, whole: bool = False) -> Extraction:
     source = normalize(source)
     sites = file_sites(source, dialect, whole=whole)
     exported = _exported(sites)
-    if exported and not whole and any(local in exported for it in sites if it.specifier for _, local, _ in it.bindings):
+    if exported and not whole and any(_is_exported(site, exported) for site in sites if site.specifier):
         sites = file_sites(source, dialect, whole=True)  # The export of an imported name may lie in a comment.
         exported = _exported(sites)
+    settled = _LOADS_IN.get(dialect)
+    has_exports = None
     imports: list[Found] = []
     problems: list[Problem] = []
     line, position = 1, 0
-    for start, _, kind, specifier, type_only, bindings in sites:
+    for site in sites:
+        start, _, kind, specifier, type_only, bindings, loads, pattern = site
         line += source.count(b"\n", position, start)
         position = start
         if specifier is not None:
             names = ",".join(["type " + name if is_type else name for name, _, is_type in bindings]) or "*"
-            passes_on = kind == "export" or bool(exported and any(local in exported for _, local, _ in bindings))
-            imports.append((line, specifier, kind, type_only, names, passes_on))
+            if kind == "require":  # CommonJS has many ways to export. Only `read_exports` tells them apart.
+                passes_on = has_exports = b"export" in source if has_exports is None else has_exports
+            else:
+                passes_on = kind == "export" or bool(exported and _is_exported(site, exported))
+            loads = settled.get(loads, loads) if settled else loads
+            imports.append((line, specifier, "glob" if pattern else kind, type_only, names, passes_on, loads, pattern))
         elif kind != "local":
             computed = ("computed", f"the specifier of this {kind} import is computed")
             problem = Problem(line, *_PROBLEMS.get(kind, computed))
-            problems += [problem] if problems[-1:] != [problem] else []
-    return Extraction(imports, problems)
-
-
-def failed(error: OSError) -> Extraction:
-    """For a file that could not be read, or took too long."""
-    return Extraction([], [Problem(0, "unreadable", error.strerror or str(error))])
+            if problems[-1:] != [problem]:
+                problems.append(problem)
+    return Extraction(imports, problems, directive_of(source, sites[0].start if sites else len(source)))
 
 
 def unreadable(source: bytes) -> Problem | None:
@@ -88,20 +83,28 @@ def unreadable(source: bytes) -> Problem | None:
 
 def file_sites(source: bytes, dialect: str, *, whole: bool = False) -> list[Site]:
     """The sites of a normalized file, in order. Unless `whole`, a `local` one may lie in a comment or a string."""
-    if dialect in ("ts", "tsx", "js", "dts"):
+    if dialect in SCRIPT_DIALECTS:
         return _script_sites(source, dialect, whole)
     from code_kit.analyzer.extraction.components import scripts_in
+    from code_kit.analyzer.extraction.stylesheets import style_sites
 
+    if dialect in STYLE_DIALECTS:
+        return list(style_sites(source, dialect))
     sites = []
     for script in scripts_in(source, dialect):
         if script.src is not None:
-            sites.append(Site(script.start, script.start, "import", script.src))
-        sites += (_moved(site, script.start) for site in _script_sites(script.code, script.dialect, whole))
+            kind = "style" if script.dialect in STYLE_DIALECTS else "import"
+            sites.append(Site(script.start, script.start, kind, script.src))
+        sites += (site.moved(script.start) for site in file_sites(script.code, script.dialect, whole=whole))
     return sorted(sites, key=lambda site: site.start)
 
 
 def _exported(sites: list[Site]) -> set[str]:
     return {binding.imported for site in sites if site.kind == "local" for binding in site.bindings}
+
+
+def _is_exported(site: Site, exported: set[str]) -> bool:
+    return any(local in exported or ANY_NAME in exported for _, local, _ in site.bindings)
 
 
 def _script_sites(source: bytes, dialect: str, whole: bool) -> list[Site]:
@@ -111,7 +114,7 @@ def _script_sites(source: bytes, dialect: str, whole: bool) -> list[Site]:
     if not whole and not has_doc_imports:
         for start, body in leading_statements(source):
             for site in _statement_sites(source[start:body]):
-                sites.append(_moved(site, start))
+                sites.append(site.moved(start))
     candidates = find_sites(source, body)
     if has_doc_imports:
         candidates += (Site(tag.start(), tag.start(), "local") for tag in re.finditer(b"@import", source))
@@ -125,7 +128,7 @@ def _script_sites(source: bytes, dialect: str, whole: bool) -> list[Site]:
 def _statement_sites(statement: bytes) -> tuple[Site, ...]:
     """Cached because a repository repeats half of its import statements to the letter."""
     is_single = statement.find(b"port", 6) < 0 or not re.search(rb"\b(?:im|ex)port\b", statement[6:])
-    site = read_statement(statement) if is_single else None
+    site = read_site(statement) if is_single else None
     return tuple(code_sites(statement, [site] if site else find_sites(statement), "ts"))
 
 
@@ -136,8 +139,4 @@ def _references(source: bytes) -> Iterator[Site]:
     while comment := leading_comment.match(source, position):
         position = comment.end()
         if directive := re.match(rb"""///\s*<reference\b.*?\s(?:path|types)\s*=\s*(['"])(.*?)\1""", comment[1]):
-            yield Site(comment.start(1), position, "reference", directive[2].decode(errors="backslashreplace"), True)
-
-
-def _moved(site: Site, offset: int) -> Site:
-    return tuple.__new__(Site, (site[0] + offset, site[1] + offset, *site[2:]))
+            yield Site(comment.start(1), position, "reference", text_of(directive[2]), True, loads=NEVER)

@@ -10,6 +10,7 @@ _STATEMENT = re.compile(
     rb"""((?:import|export)\b(?:[\w\s{},*$]*from)?\s*+(?:'[^'\n\\]*+'|"[^"\n\\]*+")"""
     rb"|import \w++ = require\('[\w@./-]++'\))(?=[ ]*+[;\n]|\Z)"
 )
+_DIRECTIVE = rb"(?>(?:[\s;]++|#![^\n]*+|" + COMMENT + rb""")*)(['"])([^'"\n]*+)\1"""
 
 
 def normalize(source: bytes) -> bytes:
@@ -24,3 +25,14 @@ def leading_statements(source: bytes) -> Iterator[tuple[int, int]]:
     while match := _STATEMENT.match(source, position):
         yield match.span(1)
         position = match.end()
+
+
+def directive_of(source: bytes, end: int) -> str:
+    """`use client` or `use server`, if that is among the strings that open the file. They end before `end`."""
+    position = 0
+    if source.find(b"use client", 0, end) >= 0 or source.find(b"use server", 0, end) >= 0:
+        while match := re.compile(_DIRECTIVE).match(source, position):
+            if match[2] in (b"use client", b"use server"):
+                return match[2].decode()
+            position = match.end()
+    return ""

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from code_kit.analyzer.extraction.sites import Site, read_statement
+from code_kit.analyzer.extraction.scanner import read_site
+from code_kit.analyzer.extraction.sites import Site
+from code_kit.analyzer.loads import NEVER
 
 _PART = re.compile(rb"(?<=[\s*])@(\w+)|[{}]|\bimport(?=\s*\()")
 _MAX_TAG_BYTES = 10_000
@@ -31,5 +33,6 @@ def doc_sites(comment: bytes, offset: int) -> Iterator[Site]:
             depth -= 1
         elif part[0] == b"import" and (depth or part.start() == type_start):
             start = part.start()
-        if start is not None and (site := read_statement(text[start : start + _MAX_TAG_BYTES])) and site.specifier:
-            yield site._replace(start=offset + start, kind="jsdoc", type_only=True)
+        site = None if start is None else read_site(text[start : start + _MAX_TAG_BYTES])
+        if start is not None and site and site.specifier and not site.pattern:
+            yield site._replace(start=offset + start, kind="jsdoc", type_only=True, loads=NEVER)

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from code_kit.analyzer.extraction.scanner import METHODS, read_site
 from code_kit.analyzer.extraction.sites import Site
+from code_kit.analyzer.extraction.surroundings import Surroundings
 from code_kit.analyzer.grammars import parse
+from code_kit.analyzer.loads import NEVER
 
 _TEXT = {"string", "string_fragment", "template_string", "regex_pattern", "jsx_text", "hash_bang_line"}
 _LITERALS = {"string", "template_string"}
@@ -43,7 +46,9 @@ def code_sites(source: bytes, sites: list[Site], dialect: str, start: int = 0) -
     doc_comments: dict[int, Node] = {}
     read_up_to = 0
     unpaired = _unpaired_quotes(root) if root.has_error else set()
-    for site, node, parent in _locate(root, sites):
+    surroundings = Surroundings(source)
+    for site, path in _locate(root, sites):
+        parent, node = path[-2:]
         if node.type in _COMMENTS:
             if dialect == "js" and source.startswith(b"/**", node.start_byte):
                 doc_comments[node.start_byte] = node
@@ -52,10 +57,13 @@ def code_sites(source: bytes, sites: list[Site], dialect: str, start: int = 0) -
         elif node.type in _TEXT and not _is_swallowed(source, site, node, parent):
             if root.has_error and _may_be_hidden(source, site, node if node.type in _LITERALS else parent, unpaired):
                 yield Site(site.start, site.start, "unpaired")
-        elif site.start >= read_up_to and _is_import(site, node, parent):
-            read_up_to = site.end  # `import a = require("a")` holds a second site.
-            is_type = site.kind == "dynamic" and _is_type(source, site, node, dialect)
-            yield site._replace(type_only=True) if is_type else site
+        elif site.start >= read_up_to:
+            found = read_site(source, site.start) if site.kind == "unread" else site
+            if found and _is_import(found, node, parent):
+                read_up_to = found.end  # `import a = require("a")` holds a second site.
+                if found.kind == "dynamic" and _is_type(source, found, node, dialect):
+                    found = found._replace(type_only=True, loads=NEVER)
+                yield surroundings.applied(found, path)
     if doc_comments:
         from code_kit.analyzer.extraction.jsdoc import doc_sites
 
@@ -63,8 +71,8 @@ def code_sites(source: bytes, sites: list[Site], dialect: str, start: int = 0) -
             yield from doc_sites(source[comment.start_byte : comment.end_byte], comment.start_byte)
 
 
-def _locate(root: Node, sites: list[Site]) -> Iterator[tuple[Site, Node, Node]]:
-    """Each site with its smallest node and that node's parent. A search from the root for each would be quadratic."""
+def _locate(root: Node, sites: list[Site]) -> Iterator[tuple[Site, list[Node]]]:
+    """Each site with the nodes that hold it, the smallest last. A search from the root for each would be quadratic."""
     cursor = root.walk()
     path = [root, root]
     for site in sites:
@@ -77,7 +85,7 @@ def _locate(root: Node, sites: list[Site]) -> Iterator[tuple[Site, Node, Node]]:
         while path[-1].start_byte <= site.start and cursor.goto_first_child_for_byte(site.start) is not None:
             path.append(cursor.node or root)
         is_between_nodes = path[-1].start_byte > site.start and len(path) > 2
-        yield site, path[-1 - is_between_nodes], path[-2 - is_between_nodes]
+        yield site, path[:-1] if is_between_nodes else path
 
 
 def _unpaired_quotes(root: Node) -> set[bytes]:
@@ -96,7 +104,7 @@ def _unpaired_quotes(root: Node) -> set[bytes]:
 
 def _mask_import_calls(source: bytes, sites: list[Site]) -> bytes:
     """Turns each `import("a")` into a name. The grammar knows every place where a type name may stand."""
-    calls = [site for site in sites if site.kind == "dynamic" and site.specifier is not None]
+    calls = [site for site in sites if site.kind == "dynamic" and site.end > site.start]
     if not calls:
         return source
     masked = bytearray(source)
@@ -111,8 +119,10 @@ def _is_import(site: Site, node: Node, parent: Node) -> bool:
     """False for a member or a definition that is called `require` or `import`."""
     if site.kind in ("import", "export", "local", "unfinished"):
         return True
+    if node.type == "property_identifier" and parent.type == "member_expression":
+        return node.text in METHODS
     if site.specifier is not None:
-        return node.type != "property_identifier" or parent.type != "member_expression"
+        return True
     return node.type != "property_identifier" and parent.type not in _DEFINITIONS
 
 

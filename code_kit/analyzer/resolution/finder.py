@@ -203,7 +203,7 @@ def is_settings(path: str) -> bool:
 
 def change_keys(path: str) -> set[str]:
     """What a Finder has probed if adding or deleting `path` can change its answer."""
-    return {_probe_key(path), *("?" + folder for folder in path.split("/")[:-1])}
+    return {_probe_key(path), *("?" + folder for folder in ("", *path.split("/")[:-1]))}
 
 
 def _probe_key(path: str) -> str:

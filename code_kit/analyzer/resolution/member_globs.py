@@ -18,7 +18,7 @@ class MemberGlobs:
             is_negated = (len(pattern) - len(plain)) % 2 == 1
             globs = expand(re.sub(r"\{(\d{1,3})\.\.(\d{1,3})\}", _numbers, plain))
             if not is_negated and position < len(npm):
-                self._excluded = [it for it in self._excluded if not any(_matches(it, glob) for glob in globs)]
+                self._excluded = [it for it in self._excluded if not any(matches_glob(it, glob) for glob in globs)]
             (self._excluded if is_negated else self._included).extend(globs)
         self.folders = list(dict.fromkeys(_widened(glob) or "." for glob in self._included))
         """Globs of the plain kind that match at least the members."""
@@ -27,8 +27,8 @@ class MemberGlobs:
     def accepts(self, manifest: str) -> bool:
         """Whether a manifest in one of `folders` is a member's."""
         folder = manifest.rpartition("/")[0]
-        is_included = self._is_plain or any(_matches(glob, folder) for glob in self._included)
-        return is_included and not any(_matches(glob, folder) for glob in self._excluded)
+        is_included = self._is_plain or any(matches_glob(glob, folder) for glob in self._included)
+        return is_included and not any(matches_glob(glob, folder) for glob in self._excluded)
 
 
 def _is_extended(glob: str) -> bool:
@@ -43,10 +43,11 @@ def _numbers(bounds: re.Match[str]) -> str:
     return "{" + ",".join(map(str, range(int(bounds[1]), int(bounds[2]) + 1))) + "}"
 
 
-def _matches(glob: str, folder: str) -> bool:
+def matches_glob(glob: str, path: str) -> bool:
+    """For a glob without braces, in the form that npm and Vite take."""
     if not _is_extended(glob):
-        return Globs([glob + "/."], below=False)(folder)
-    return _names_match(glob.split("/"), folder.split("/"))
+        return Globs([glob + "/."], below=False)(path)
+    return _names_match(glob.split("/"), path.split("/"))
 
 
 def _names_match(patterns: list[str], names: list[str]) -> bool:

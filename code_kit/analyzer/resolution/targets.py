@@ -10,6 +10,10 @@ BROKEN_ALIAS = "no such file behind the alias"
 WRONG_CASE = "its letter case differs from the file's"
 
 
+class UnknownFilesError(Exception):
+    """The files of a pattern cannot be told. The message says why."""
+
+
 class Target(NamedTuple):
     state: str
     """`file`, `package`, `builtin` or `unresolved`; or `folder` for a URL that is no import after all."""

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from code_kit.analyzer.languages import JAVASCRIPT
+from code_kit.analyzer.resolution.emit import emit_of
 from code_kit.analyzer.resolution.finder import NO_SUFFIXES, Finder
 from code_kit.analyzer.resolution.frameworks import is_generated
 from code_kit.analyzer.resolution.packages import Packages, split_name
@@ -46,6 +47,7 @@ class TsConfig:
         self._patterns = sorted(
             (key.split("*") for key in self.aliases if key.count("*") == 1), key=lambda parts: -len(parts[0])
         )
+        self.emit = emit_of(values)
         self._exclude = self._paths("exclude") if "exclude" in values else self.out_dirs
 
     @cached_property

@@ -27,7 +27,7 @@ def command(invocation: Invocation, paths: tuple[str, ...], unresolved: bool) ->
     files = invocation.files(paths) if paths else where.ALL
     found, problems = invocation.ask(
         lambda graph: (
-            graph.imports(files, where.UNRESOLVED if unresolved else where.ALL),
+            graph.prepare_loads(graph.imports(files, where.UNRESOLVED if unresolved else where.AS_WRITTEN)),
             graph.settings_problems() + graph.problems(files),
         )
     )

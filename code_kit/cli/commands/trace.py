@@ -6,7 +6,7 @@ import click
 
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, show_json, violation_json
-from code_kit.cli.reporters.findings import hop_line, violation_lines
+from code_kit.cli.reporters.findings import typed_hop_line, violation_lines
 from code_kit.cli.reporters.placements import placement_json
 from code_kit.cli.reporters.rules import rule_lines
 from code_kit.cli.reporters.terminal import show, styled
@@ -77,7 +77,7 @@ def _lines(config: Config, place: Placement, links: Links, deliveries: list[Deli
         "Requirements": [
             f"{one.id} {one.title} ({one.file}:{one.line}; {', '.join(stories)})" for one, stories in deliveries
         ],
-        "Imports": shortened(list(map(hop_line, links.imports)), _MAX_LISTED),
+        "Imports": shortened(list(map(typed_hop_line, links.imports)), _MAX_LISTED),
         "Imported by": shortened([f"{found.source}:{found.line}" for found in links.importers], _MAX_LISTED)
         or ["nothing"],
         "Violations": violation_lines(links.violations),

@@ -21,10 +21,11 @@ def import_json(found: Import) -> dict[str, Any]:
         "specifier": found.specifier,
         "kind": found.kind,
         "typeOnly": bool(found.type_only),
+        "loads": found.loads,
         "names": [name.removeprefix("type ") for name in found.names.split(",")],
     }
     if found.state == "file":
-        item["to"] = found.target
+        item |= {"to": found.target} | ({"also": found.also} if found.others else {})
     elif found.state == "package":
         item |= {"package": found.package} | ({"reason": found.reason} if found.reason else {})
     elif found.state == "builtin":

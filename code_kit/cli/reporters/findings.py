@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from code_kit.analyzer.loads import LAZY, NEVER
 from code_kit.cli.reporters.terminal import styled
 from code_kit.index.graph.model import Import
 from code_kit.rules.violation import Violation
+
+_MARKS = {LAZY: "lazy", NEVER: "never loads"}
 
 
 def fold(violations: list[Violation]) -> list[list[Violation]]:
@@ -25,7 +28,7 @@ def finding_lines(finding: list[Violation]) -> Iterator[str]:
         return
     chain = first.chain() if first.chain else []
     if len(chain) > 1:
-        yield from ("    " + hop_line(hop) for hop in chain)
+        yield from ("    " + typed_hop_line(hop) for hop in chain)
     shown = {(hop.source, hop.target or hop.package) for hop in chain}
     if more := sum(
         (other.entry.source, other.entry.target or other.entry.package) not in shown for other in finding[1:]
@@ -45,7 +48,9 @@ def hop_line(found: Import) -> str:
 
 
 def typed_hop_line(found: Import) -> str:
-    return f"{hop_line(found)}  [type]" if found.type_only else hop_line(found)
+    """Marks an import that does not load its target at once."""
+    mark = "type" if found.type_only else _MARKS.get(found.loads)
+    return f"{hop_line(found)}  [{mark}]" if mark else hop_line(found)
 
 
 def target_text(found: Import) -> str:

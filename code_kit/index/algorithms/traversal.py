@@ -33,9 +33,9 @@ def reachable(starts: Iterable[str], neighbours: Mapping[str, Iterable[str]]) ->
     return set(walk(starts, lambda node: zip(neighbours.get(node, ()), repeat(None))))
 
 
-def walk(starts: Iterable[str], steps: Callable[[str], Iterable[tuple[str, Step]]]) -> dict[str, Step | None]:
+def walk(starts: Iterable[Node], steps: Callable[[Node], Iterable[tuple[Node, Step]]]) -> dict[Node, Step | None]:
     """Everything reached, breadth first, each with the step that reached it. `steps` may load what it needs."""
-    reached: dict[str, Step | None] = dict.fromkeys(starts)
+    reached: dict[Node, Step | None] = dict.fromkeys(starts)
     queue = list(reached)
     for node in queue:
         for following, step in steps(node):

@@ -1,14 +1,27 @@
 """The import graph of one snapshot. Each question loads the files that it is about."""
 
+from collections.abc import Collection
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from code_kit.analyzer.loads import EAGER, IF_USED
 from code_kit.analyzer.resolution.packages import Package
+from code_kit.index.algorithms.traversal import tangles
+from code_kit.index.graph.dropped import DroppedImports
 from code_kit.index.graph.loader import Loader
 from code_kit.index.graph.model import Import
 from code_kit.index.graph.re_exports import ReExports
 from code_kit.index.graph.tables import Row
-from code_kit.index.graph.where import ALL, HAS_TARGET, Condition, Files
+from code_kit.index.graph.where import (
+    ALL,
+    AS_WRITTEN,
+    HAS_TARGET,
+    IS_DROPPED,
+    MAY_LOAD_EAGERLY,
+    OF_A_FILE,
+    Condition,
+    Files,
+)
 from code_kit.notes import Note
 
 if TYPE_CHECKING:
@@ -16,6 +29,7 @@ if TYPE_CHECKING:
 
 # `+` keeps SQLite from merging two sorted scans, which is slower than sorting the few rows found.
 IN_SOURCE_ORDER = "ORDER BY +source, position"
+_NO_STYLESHEET = Condition("substr(source, -2) != 'ss'")  # Each of their extensions ends so, and no other.
 
 
 class Graph:
@@ -30,6 +44,16 @@ class Graph:
         """Loads many files in one go, which is quicker than question by question."""
         self.exports = cache(loader.exports)
         self._loader = loader
+        self._dropped = dropped = DroppedImports(loader)
+        loader.tables.db.create_function("is_dropped", 3, dropped.was_found)
+
+        class ImportOfGraph(Import):
+            __slots__ = ()
+
+            def _is_dropped(self) -> bool:
+                return dropped.is_dropped(self.source, self.line, self.specifier)
+
+        self._make_import = ImportOfGraph._make
 
     @property
     def listing(self) -> "Listing":
@@ -49,20 +73,40 @@ class Graph:
 
     def sources(self, files: Files = ALL) -> list[str]:
         """The source files, in no order. Nothing is parsed for this."""
+        return self.importers(files, _NO_STYLESHEET)
+
+    def importers(self, files: Files = ALL, *conditions: Condition) -> list[str]:
+        """Likewise, with the stylesheets."""
         self._loader.list_files(files)
-        return [source for (source,) in self._loader.tables.select("source FROM files", files)]
+        return [source for (source,) in self._loader.tables.select("source FROM files", files, conditions)]
 
     def count_sources(self) -> tuple[int, int]:
         """How many there are, and how many of them are in a layer."""
         self._loader.list_files(ALL)
-        return self._loader.tables.select("count(*), count(source_layer) FROM files", ALL)[0]
+        return self._loader.tables.select("count(*), count(source_layer) FROM files", _NO_STYLESHEET)[0]
 
     def imports(self, files: Files = ALL, *conditions: Condition) -> list[Import]:
         """The imports of some files that meet all the conditions, by file and in source order."""
-        return list(map(Import._make, self.rows(", ".join(Import._fields), files, *conditions, order=IN_SOURCE_ORDER)))
+        rows = self.rows(", ".join(Import._fields), files, *conditions, order=IN_SOURCE_ORDER)
+        return list(map(self._make_import, rows))
+
+    def prepare_loads(self, imports: list[Import]) -> list[Import]:
+        """Gives the same imports, whose `loads` now costs nothing more."""
+        self._dropped.find(found.source for found in imports if found.provisional_loads == IF_USED)
+        return imports
+
+    def imports_in_cycles(self, through: Collection[str] | None = None) -> list[Import]:
+        """The eager imports that lie in a cycle of eager imports: all, or those of the tangles `through` some files.
+
+        Only the files that would be in a cycle if no statement were dropped are parsed for this.
+        """
+        tangle_of = _tangle_of(self.edges(ALL, MAY_LOAD_EAGERLY, OF_A_FILE), through)
+        inside = self.prepare_loads(_inside(self.imports(tangle_of, MAY_LOAD_EAGERLY, OF_A_FILE), tangle_of))
+        eager = [found for found in inside if found.loads == EAGER]
+        return _inside(eager, _tangle_of([(found.source, found.target or "") for found in eager], through))
 
     def count_imports(self, files: Files = ALL, *conditions: Condition) -> int:
-        return sum(count for (count,) in self.rows("count(*)", files, *conditions))
+        return sum(count for (count,) in self.rows("count(*)", files, *conditions, AS_WRITTEN))
 
     def edges(self, files: Files = ALL, *conditions: Condition) -> list[tuple[str, str]]:
         """The importer and the target of each import that has one, in no order. It is quicker than `imports`."""
@@ -91,4 +135,20 @@ class Graph:
     def rows(self, columns: str, files: Files = ALL, *conditions: Condition, order: str = "") -> list[Row]:
         """For queries in index/ alone: columns in SQL, which may call the first condition's function `function0`."""
         self.load(files)
-        return self._loader.tables.select(f"{columns} FROM imports", files, conditions, order)
+        select = self._loader.tables.select
+        cheap = [condition for condition in conditions if IS_DROPPED not in condition.sql]
+        if IS_DROPPED in columns or len(cheap) < len(conditions):
+            undecided = Condition("provisional_loads = ?", (IF_USED,))
+            self._dropped.find(
+                source for (source,) in select("DISTINCT source FROM imports", files, [*cheap, undecided])
+            )
+        return select(f"{columns} FROM imports", files, conditions, order)
+
+
+def _tangle_of(edges: list[tuple[str, str]], through: Collection[str] | None) -> dict[str, int]:
+    groups = (files for files in tangles(edges) if through is None or any(path in through for path in files))
+    return {path: number for number, files in enumerate(groups) for path in files}
+
+
+def _inside(imports: list[Import], tangle_of: dict[str, int]) -> list[Import]:
+    return [found for found in imports if tangle_of.get(found.source, -1) == tangle_of.get(found.target or "")]

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from code_kit.analyzer.extraction.found import TypeUse
 from code_kit.analyzer.languages import dialect_of
 from code_kit.analyzer.resolution.finder import change_keys
 from code_kit.index.graph.linker import Linker
@@ -15,6 +16,7 @@ from code_kit.index.graph.where import Condition, Files
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.store.graphs import delete_graphs, find_base, store_graph
 from code_kit.index.store.parse_cache import ParseCache, unmarshal
+from code_kit.index.store.parsing import IMPORTS, TYPE_USES
 
 if TYPE_CHECKING:
     from code_kit.analyzer.extraction.exports import Exports
@@ -37,7 +39,7 @@ class IndexedLoader(Loader):
         if base:
             self._broken_settings = base.broken_settings
             self.tables.hide_stored(path[len(prefix) :] for path in stale if path.startswith(prefix))
-        sources = [path[len(prefix) :] for path in stale if snapshot.is_source(path) and path in snapshot.blobs]
+        sources = [path[len(prefix) :] for path in stale if snapshot.has_imports(path) and path in snapshot.blobs]
         self.tables.list_files((path, options.layer_of(path)) for path in sources)
 
     def list_files(self, files: Files) -> None:
@@ -51,9 +53,13 @@ class IndexedLoader(Loader):
         if data := self._parsed.find(self.tables.db, [key]).get(key):
             return Exports(*unmarshal(data))
         exports = super().exports(path)
-        if self.is_source(path) and listed not in self.snapshot.unsettled:
+        if self.has_imports(path) and listed not in self.snapshot.unsettled:
             self._parsed.fresh[key] = marshal.dumps(tuple(exports))
         return exports
+
+    def type_uses(self, paths: list[str]) -> Iterator[tuple[str, list[TypeUse]]]:
+        # An import may be asked for its `loads` after its graph was saved, when the index is closed.
+        return self._results(paths, TYPE_USES) if self.tables.is_open else super().type_uses(paths)
 
     def is_worth_storing(self) -> bool:
         return (
@@ -76,13 +82,16 @@ class IndexedLoader(Loader):
                 store_graph(db, self.snapshot, self.options.key, self._base, consulted, broken_settings)
         self._parsed.trusted = True
 
-    def _extractions(self, sources: list[str]) -> Iterator[tuple[str, Any, Any]]:
-        prefix = self.snapshot.project.prefix
+    def _extractions(self, sources: list[str]) -> Iterator[tuple[str, Any, Any, Any]]:
         if self._base:
             self.tables.hide_stored(sources)
-        for path, data in self._parsed.extractions(self.tables.db, self.snapshot, [prefix + path for path in sources]):
-            found, problems = unmarshal(data)
-            yield path[len(prefix) :], found, problems
+        for path, (found, problems, directive) in self._results(sources, IMPORTS):
+            yield path, found, problems, directive
+
+    def _results(self, sources: list[str], part: str) -> Iterator[tuple[str, Any]]:
+        prefix = self.snapshot.project.prefix
+        for path, data in self._parsed.results(self.tables.db, self.snapshot, [prefix + it for it in sources], part):
+            yield path[len(prefix) :], unmarshal(data)
 
     def _affected_by(self, added_or_deleted: set[str]) -> set[str]:
         """The unchanged files with an import that may now have another target."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from code_kit.analyzer.extraction.extract import Extraction, extract, failed
-from code_kit.analyzer.languages import SOURCES, dialect_of
+from code_kit.analyzer.extraction.found import Extraction, TypeUse, failed
+from code_kit.analyzer.languages import WITH_IMPORTS, dialect_of
 from code_kit.analyzer.resolution.finder import is_settings
 from code_kit.batches import BATCH
 from code_kit.index.graph.linker import Linker
@@ -46,11 +46,11 @@ class Loader:
         """Makes sure that the table of files holds these, as far as they are sources."""
         if files is not LOADED:
             paths = self.snapshot.listed().files() if isinstance(files, Condition) else files
-            self.tables.list_files((path, self.options.layer_of(path)) for path in paths if self.is_source(path))
+            self.tables.list_files((path, self.options.layer_of(path)) for path in paths if self.has_imports(path))
 
-    def is_source(self, path: str) -> bool:
+    def has_imports(self, path: str) -> bool:
         listed = self.snapshot.project.from_top(path)
-        is_inside = path.endswith(SOURCES) and not path.startswith("../")
+        is_inside = path.endswith(WITH_IMPORTS) and not path.startswith("../")
         return is_inside and self.snapshot.is_file(listed) and self.snapshot.link(listed) is None
 
     def exports(self, path: str) -> "Exports":
@@ -58,10 +58,22 @@ class Loader:
 
         try:
             return (
-                read_exports(self._read(path), dialect_of(path)) if self.is_source(path) else Exports([], {}, [], False)
+                read_exports(self._read(path), dialect_of(path))
+                if self.has_imports(path)
+                else Exports([], {}, [], False)
             )
         except OSError:
             return Exports([], {}, [], False)
+
+    def type_uses(self, paths: list[str]) -> Iterator[tuple[str, list[TypeUse]]]:
+        """For each source file, the statements whose names it uses only as types."""
+        from code_kit.analyzer.extraction.uses import used_only_as_types
+
+        for path in paths:
+            try:
+                yield path, used_only_as_types(self._read(path), dialect_of(path))
+            except OSError:
+                yield path, []
 
     def broken_settings(self) -> dict[str, str]:
         """What is wrong with each broken tsconfig, package.json or workspace file."""
@@ -77,20 +89,23 @@ class Loader:
     def _read(self, path: str) -> bytes:
         return self.snapshot.read(self.snapshot.project.from_top(path))
 
-    def _extractions(self, sources: list[str]) -> Iterator[tuple[str, Any, Any]]:
-        """Each file with its imports and its problems."""
+    def _extractions(self, sources: list[str]) -> Iterator[tuple[str, Any, Any, Any]]:
+        """Each file with the fields of its extraction."""
+        from code_kit.analyzer.extraction.extract import extract  # With the index, most runs parse nothing.
+
         for path in sources:
             try:
                 yield path, *(self.given.get(path) or extract(self._read(path), dialect_of(path)))
             except OSError as error:
                 yield path, *failed(error)
 
-    def _link(self, extractions: Iterable[tuple[str, Any, Any]]) -> None:
+    def _link(self, extractions: Iterable[tuple[str, Any, Any, Any]]) -> None:
         rows: dict[str, list[Row]] = {table: [] for table in GRAPH_TABLES}
-        for source, found, problems in extractions:
-            probed = self.linker.link(source, found, rows["imports"])
+        for source, found, problems, directive in extractions:
+            probed, unmatched = self.linker.link(source, found, directive, rows["imports"])
             rows["files"].append((source, self.options.layer_of(source) or 0, 0, probed))
-            if problems:
+            if problems or unmatched:
+                problems = sorted([*problems, *unmatched], key=lambda problem: problem[0])
                 rows["problems"] += ((source, position, *problem) for position, problem in enumerate(problems))
             if len(rows["files"]) == BATCH:
                 self._flush(rows)

@@ -29,7 +29,7 @@ class ReExports:
     ) -> None:
         self._exports = exports
         self._imports = imports
-        self._passed_on: dict[str, dict[str, Import]] = {}
+        self._passed_on: dict[str, dict[str, list[Import]]] = {}
         self._explored: set[str] = set()
         self._exporters: dict[str | None, list[str]] = defaultdict(list)
         """The files that list each name. Under None, those that may export more than they list."""
@@ -41,8 +41,8 @@ class ReExports:
         unknown = [path for path in paths if path not in self._passed_on]
         self._passed_on |= {path: {} for path in unknown}
         for found in self._imports(unknown, PASSED_ON):
-            self._passed_on[found.source][found.specifier] = found
-        return [found for path in paths for found in self._passed_on[path].values()]
+            self._passed_on[found.source].setdefault(found.specifier, []).append(found)
+        return [found for path in paths for same in self._passed_on[path].values() for found in same]
 
     def steps(self, barrel: str, name: str) -> list[Step]:
         """Where a file has a name from. If no file is known to export it, each `export *` that might bring it."""
@@ -50,9 +50,12 @@ class ReExports:
             return []
         exports = self._exports(barrel)
         if name == "*":
-            return self._steps(barrel, list(exports.forwarded.values())) + self._stars(barrel)
-        if name in exports.forwarded:
-            return self._steps(barrel, [exports.forwarded[name]])
+            further = [(specifier, there, False) for _, specifier, there in exports.also_forwarded]
+            return self._steps(barrel, [*exports.forwarded.values(), *further]) + self._stars(barrel)
+        if name in exports.forwarded or ("*" in exports.forwarded and name not in exports.own):
+            key = name if name in exports.forwarded else "*"
+            further = [(specifier, there, False) for it, specifier, there in exports.also_forwarded if it == key]
+            return self._steps(barrel, [exports.forwarded[key], *further])
         if name in exports.own or name == "default":
             return []
         self._explore(barrel)
@@ -60,7 +63,9 @@ class ReExports:
 
     def _steps(self, barrel: str, exported: list[tuple[str, str, bool]]) -> list[Step]:
         passed = self._passed_on[barrel]
-        return [Step(passed[specifier], name, is_type) for specifier, name, is_type in exported if specifier in passed]
+        return [
+            Step(found, name, is_type) for specifier, name, is_type in exported for found in passed.get(specifier, ())
+        ]
 
     def _stars(self, barrel: str) -> list[Step]:
         return self._steps(barrel, [(specifier, "*", is_type) for specifier, is_type in self._exports(barrel).stars])

@@ -22,6 +22,7 @@ class Tables:
     def __init__(self, db: sqlite3.Connection | None = None, stored: int | None = None) -> None:
         """`stored` is the graph in the index to start from."""
         self.db = db or sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        self.is_open = True
         self.db.execute("CREATE TEMP TABLE replaced (source PRIMARY KEY) WITHOUT ROWID")
         for table, (columns, key) in GRAPH_TABLES.items():
             self.db.execute(f"CREATE TEMP TABLE fresh_{table} ({columns}, PRIMARY KEY ({key})) WITHOUT ROWID")
@@ -29,6 +30,10 @@ class Tables:
             kept = f"SELECT {columns} FROM stored_{table} AS kept WHERE graph = {stored} AND NOT EXISTS "
             kept += "(SELECT 1 FROM replaced WHERE replaced.source = kept.source) UNION ALL "
             self.db.execute(f"CREATE TEMP VIEW {table} AS {kept if stored else ''} SELECT * FROM fresh_{table}")
+
+    def close(self) -> None:
+        self.is_open = False
+        self.db.close()
 
     def select(self, what: str, files: Files, conditions: Sequence[Condition] = (), order: str = "") -> list[Row]:
         """`what` is the columns and the table, as in `source FROM files`. Paths are asked for in order, in batches."""

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
+from code_kit.analyzer.loads import EAGER, IF_USED, NEVER
+
 
 class Condition(NamedTuple):
     sql: str
@@ -19,8 +21,17 @@ IN_A_LAYER = Condition("source_layer IS NOT NULL")
 LOADED = Condition("1 = 1")
 """The files that earlier questions have loaded, and any others that the index holds. It loads nothing."""
 
-RUNTIME = Condition("runtime")
-LOADS_UP_FRONT = Condition("runtime AND kind != 'dynamic' AND state = 'file'")
+IS_DROPPED = "is_dropped(source, line, specifier)"
+LOADS = f"iif(provisional_loads = '{IF_USED}', iif({IS_DROPPED}, '{NEVER}', '{EAGER}'), provisional_loads)"
+"""The SQL for `Import.loads`. A question that holds it first parses the files that its other conditions leave."""
+RUNTIME = Condition(f"{LOADS} != '{NEVER}'")
+LOADS_EAGERLY = Condition(f"{LOADS} = '{EAGER}'")
+MAY_LOAD = Condition(f"provisional_loads != '{NEVER}'")
+"""It holds the statements that the compiler drops too, and parses nothing. It is for narrowing a search."""
+MAY_LOAD_EAGERLY = Condition(f"provisional_loads IN ('{EAGER}', '{IF_USED}')")
+"""Likewise."""
+AS_WRITTEN = Condition("NOT is_also")
+"""Each import once, for lists and counts."""
 PASSED_ON = Condition("passes_on")
 """The importer may export the names again."""
 OF_A_FILE = Condition("state = 'file'")

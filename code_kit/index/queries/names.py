@@ -39,7 +39,11 @@ def find(graph: Graph, text: str, exclude: tuple[str, ...], *, only_orphans: boo
     is_excluded = select(exclude, graph, is_optional=True).has_file
     files = list(filter(_path_test(graph, text), graph.listing.files()))
     origins = [] if only_orphans else _origins_of(graph, text)
-    uses = [] if only_orphans else graph.imports(where.ALL, where.one_of("package", [text, "node:" + text]))
+    uses = (
+        []
+        if only_orphans
+        else graph.imports(where.ALL, where.one_of("package", [text, "node:" + text]), where.AS_WRITTEN)
+    )
     if text and not (files or origins or uses):
         raise UserError(f"Nothing here is called {text}.{_nearest(graph, text, with_names=not only_orphans)}")
     if only_orphans:
@@ -67,7 +71,7 @@ def _origins_of(graph: Graph, name: str) -> list[Origin]:
     """One for each place that the name is imported from, the most used first."""
     declaration = cache(lambda path: _declaration(graph, path, name))
     uses = defaultdict(list)
-    for found in graph.imports(where.ALL, where.takes_name(name)) if "," not in name else ():
+    for found in graph.imports(where.ALL, where.takes_name(name), where.AS_WRITTEN) if "," not in name else ():
         uses[declaration(found.target) if found.state == "file" else _outside(found)].append(found)
     origins = [Origin(*place, imports) for place, imports in uses.items()]
     return sorted(origins, key=lambda origin: (-len(origin.uses), origin.path or "", origin.package or ""))

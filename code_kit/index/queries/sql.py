@@ -8,8 +8,8 @@ from itertools import islice
 import sqlite_utils
 
 from code_kit.errors import UserError
-from code_kit.index.graph.graph import IN_SOURCE_ORDER, Graph
-from code_kit.index.queries.views import Table, View
+from code_kit.index.graph.graph import Graph
+from code_kit.index.queries.views import Table, View, import_rows
 from code_kit.index.store.database import marks
 from code_kit.wording import suggestion
 
@@ -65,7 +65,7 @@ def _copy(graph: Graph, view: View, database: sqlite_utils.Database, query: str)
         return
     if not view.rows and "*" not in query.replace("(*)", "") and "natural" not in query:
         columns = [name for name in columns if name in query] or ["line"]
-    rows = view.rows(graph) if view.rows else graph.rows(", ".join(columns), order=IN_SOURCE_ORDER)
+    rows = view.rows(graph) if view.rows else import_rows(graph, columns)
     with database.conn:  # `insert_all` takes over twice as long.
         database.conn.executemany(f"INSERT INTO {view.name} ({', '.join(columns)}) VALUES ({marks(columns)})", rows)
     for column in set(view.indexed).intersection(columns):

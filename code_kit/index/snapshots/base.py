@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from code_kit.analyzer.languages import SOURCES
+from code_kit.analyzer.languages import WITH_IMPORTS
 from code_kit.analyzer.resolution.finder import is_settings
 from code_kit.documents import parse_json
 from code_kit.index.memo import remembered
@@ -96,4 +96,4 @@ class Snapshot(ABC):
 
 def is_plain_source(path: str) -> bool:
     """Whether the content of a file has no say in what any specifier resolves to."""
-    return path.endswith(SOURCES) and not is_settings(path)
+    return path.endswith(WITH_IMPORTS) and not is_settings(path)

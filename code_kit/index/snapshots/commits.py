@@ -3,7 +3,7 @@
 import glob
 import re
 
-from code_kit.analyzer.languages import SOURCES
+from code_kit.analyzer.languages import WITH_IMPORTS
 from code_kit.errors import UserError
 from code_kit.index import git
 from code_kit.index.git.checkout import index_being_committed
@@ -58,7 +58,7 @@ def _fill_partial_clone(listing: Listing, commit: str) -> None:
     if not glob.glob("objects/pack/*.promisor", root_dir=listing.project.common_dir):
         return
     objects = git.run(top, "rev-list", "--objects", "--missing=print", "--no-walk", commit)
-    needed = {blob for path, blob in listing.blobs.items() if path.endswith((*SOURCES, ".json", ".yaml"))}
+    needed = {blob for path, blob in listing.blobs.items() if path.endswith((*WITH_IMPORTS, ".json", ".yaml"))}
     missing = needed.intersection(re.findall(r"(?m)^\?(\w+)", objects))
     remote = re.match(
         r"remote\.(.+)\.promisor", git.attempt(top, "config", "--get-regexp", r"remote\..*\.promisor") or ""

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
-from code_kit.analyzer.languages import SOURCES
+from code_kit.analyzer.languages import SOURCES, WITH_IMPORTS
 from code_kit.files import MAX_FILE_BYTES, read_file
 from code_kit.globs import Globs, split_glob
 from code_kit.index import git
@@ -74,6 +74,10 @@ class Listing(Snapshot):
 
     def is_source(self, path: str) -> bool:
         return path.endswith(SOURCES) and path.startswith(self.project.prefix) and path not in self.links
+
+    def has_imports(self, path: str) -> bool:
+        """Whether it is a source file or a stylesheet."""
+        return path.endswith(WITH_IMPORTS) and path.startswith(self.project.prefix) and path not in self.links
 
     def below(self, prefix: str) -> Iterator[str]:
         return _with_prefix(self.paths, prefix)

@@ -5,7 +5,7 @@ import os
 import re
 import stat
 
-from code_kit.analyzer.languages import SOURCES
+from code_kit.analyzer.languages import WITH_IMPORTS
 from code_kit.files import MAX_FILE_BYTES, read_file
 from code_kit.index import git
 from code_kit.index.git import index_copy, status
@@ -14,7 +14,7 @@ from code_kit.index.snapshots.ignores import IgnoreRules
 from code_kit.index.snapshots.listing import LINK, Listing, hash_blob
 from code_kit.paths import is_installed
 
-_HASHED = (*SOURCES, ".json", ".yaml")
+_HASHED = (*WITH_IMPORTS, ".json", ".yaml")
 
 
 def working_tree(project: Project) -> Listing:

@@ -18,8 +18,8 @@ _MAX_BUILDS = 3  # Such as a global copy, the project's own and that of pre-comm
 GRAPH_TABLES = {
     "files": ("source, source_layer, pending, probed", "source"),
     "imports": (
-        "source, position, line, specifier, kind, type_only, names, passes_on, runtime, source_layer, "
-        "state, target, package, reason, target_layer",
+        "source, position, line, specifier, kind, type_only, names, passes_on, provisional_loads, directive, "
+        "source_layer, state, target, package, reason, target_layer, others, is_also",
         "source, position",
     ),
     "problems": ("source, position, line, kind, detail", "source, position"),

@@ -29,11 +29,13 @@ class ParseCache:
         """When to give up parsing and raise TimeoutError, by `time.monotonic`."""
         self._progress = progress
 
-    def extractions(self, db: sqlite3.Connection, snapshot: Listing, paths: list[str]) -> Iterator[tuple[str, bytes]]:
-        """Each path with its marshalled imports and problems."""
+    def results(
+        self, db: sqlite3.Connection, snapshot: Listing, paths: list[str], part: str
+    ) -> Iterator[tuple[str, bytes]]:
+        """Each path with one marshalled part of what parsing it gives: IMPORTS or TYPE_USES."""
         missing: dict[str, list[str]] = {}
         for batch in batches(paths):
-            keys = [f"{snapshot.blobs[path]}.{dialect_of(path)}" for path in batch]
+            keys = [f"{snapshot.blobs[path]}.{dialect_of(path)}{part}" for path in batch]
             known = self.find(db, keys)
             for path, key in zip(batch, keys, strict=True):
                 if key in known:
@@ -41,12 +43,12 @@ class ParseCache:
                 else:
                     missing.setdefault(key, []).append(path)
         twins = list(missing.values())
-        jobs = [(snapshot.address(same[0]), dialect_of(same[0])) for same in twins]
+        jobs = [(snapshot.address(same[0]), dialect_of(same[0]), part) for same in twins]
         results = self._progress(parse_all(jobs), len(jobs)) if self._progress else parse_all(jobs)
         for position, (blob, data) in results:
-            (address, dialect), same = jobs[position], twins[position]
+            (address, dialect, _), same = jobs[position], twins[position]
             if blob:
-                self.fresh[f"{blob}.{dialect}"] = data
+                self.fresh[f"{blob}.{dialect}{part}"] = data
             if self.deadline is not None and time.monotonic() > self.deadline:
                 raise TimeoutError
             if blob == address.blob:
@@ -56,7 +58,7 @@ class ParseCache:
                 self.parsed += 1
                 snapshot.unsettled.add(same[0])
                 yield same[0], data
-                yield from self.extractions(db, snapshot, same[1:])
+                yield from self.results(db, snapshot, same[1:], part)
 
     def find(self, db: sqlite3.Connection, keys: Sequence[str]) -> dict[str, bytes]:
         found = {key: self.fresh[key] for key in keys if key in self.fresh}

@@ -35,6 +35,9 @@ def match_entries(
     spare = {entry.identity: entry for entry in sorted(known, key=lambda entry: not entry.type_only)}
     open_entries = {entry.identity: entry for entry in found}
     pairs = {open_entries.pop(identity): spare.pop(identity) for identity in spare.keys() & open_entries.keys()}
+    for entry in [entry for entry in open_entries.values() if entry.others]:
+        if identity := next((identity for identity in entry.other_identities if identity in spare), None):
+            pairs[open_entries.pop(entry.identity)] = spare.pop(identity)
     if not spare or not open_entries:
         return pairs
     traits_of = {entry: _traits(entry, config) for entry in (*spare.values(), *open_entries.values())}

@@ -33,7 +33,7 @@ def precheck(
     proposed = workspace.overlay({path: change.new for path, change in changes.items()})
     if len(paths) == 1 and proposed.same_targets_as and not config.needs_whole_graph:
         # Most imports that a file gains break no rule, and then its others need not be resolved.
-        gained = additions(paths[0], changes[paths[0]])
+        gained = additions(config, paths[0], changes[paths[0]])
         if not gained.problems and not judge(
             workspace.partial_graph(options, proposed, {paths[0]: gained}), config, paths
         ):

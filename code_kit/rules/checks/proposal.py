@@ -1,14 +1,14 @@
 """A proposed change, and whether it needs judging at all."""
 
+from collections import Counter
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from code_kit.analyzer.languages import SOURCES, dialect_of
+from code_kit.analyzer.extraction.found import Extraction
+from code_kit.analyzer.languages import WITH_IMPORTS, dialect_of
+from code_kit.analyzer.loads import IF_USED
 from code_kit.notes import UNREAD
 from code_kit.rules.config.model import Config
-
-if TYPE_CHECKING:
-    from code_kit.analyzer.extraction.extract import Extraction
 
 
 class Change(NamedTuple):
@@ -20,19 +20,38 @@ class Change(NamedTuple):
 
 def may_add_imports(config: Config, changes: dict[str, Change]) -> bool:
     """False where no violation can come of the changes, which is quick to tell and true of most edits."""
-    sources = [path for path, change in changes.items() if path.endswith(SOURCES) and change.new is not None]
+    sources = [path for path, change in changes.items() if path.endswith(WITH_IMPORTS) and change.new is not None]
     if not any(config.covers(path) or config.needs_whole_graph for path in sources):
         return False
     # Of several files, one that appears, goes or holds settings may give the others' imports other targets.
-    return len(changes) > 1 or any(additions(sources[0], changes[sources[0]]))
+    return len(changes) > 1 or any(additions(config, sources[0], changes[sources[0]])[:2])
+
+
+def additions(config: Config, path: str, change: Change) -> Extraction:
+    """The imports that a source file gains or may begin to load, and what keeps its new content from being read."""
+    return _additions(path, change, any(kind.sees_loads for kind in config.kinds))
 
 
 @lru_cache(maxsize=64)
-def additions(path: str, change: Change) -> "Extraction":
-    """The imports that a source file gains, and what keeps its new content from being read."""
-    from code_kit.analyzer.extraction.extract import Extraction, extract
+def _additions(path: str, change: Change, sees_loads: bool) -> Extraction:
+    from code_kit.analyzer.extraction.extract import extract
 
     new = extract(change.new or b"", dialect_of(path))
-    old = {found[1:] for found in extract(change.old or b"", dialect_of(path)).imports} if new.imports else ()
+    old = extract(change.old or b"", dialect_of(path)) if new.imports else new
+    kept = {found[1:] for found in old.imports} if old.directive == new.directive else set()
+    if sees_loads and any(found[6] == IF_USED for found in old.imports):
+        now_values = _no_longer_types(path, change)
+        kept = {found for found in kept if found[0] not in now_values}
     unread = [problem for problem in new.problems if problem.kind in UNREAD]
-    return Extraction([found for found in new.imports if found[1:] not in old], unread)
+    return Extraction([found for found in new.imports if found[1:] not in kept], unread, new.directive)
+
+
+def _no_longer_types(path: str, change: Change) -> set[str]:
+    """The specifiers of the statements whose names were used only as types, and are used otherwise after the change."""
+    from code_kit.analyzer.extraction.uses import used_only_as_types
+
+    def type_uses(content: bytes | None) -> Counter[tuple[str, bool, tuple[str, ...]]]:
+        return Counter(use[1:] for use in used_only_as_types(content or b"", dialect_of(path)))
+
+    old = type_uses(change.old)
+    return {specifier for specifier, *_ in old - type_uses(change.new)} if old else set()

@@ -35,8 +35,8 @@ def links_of(
     if missing:
         created = dict.fromkeys(map(graph.project.from_top, missing), b"")
         graph = workspace.graph(graph.options, snapshot.with_changes(created))
-    for found in graph.imports(where.ALL, where.one_of("target", paths)):
+    for found in graph.prepare_loads(graph.imports(where.ALL, where.one_of("target", paths))):
         links[found.target or ""].importers.append(found)
-    for found in graph.imports(paths):
+    for found in graph.prepare_loads(graph.imports(paths, where.AS_WRITTEN)):
         links[found.source].imports.append(found)
     return links, problems

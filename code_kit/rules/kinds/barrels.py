@@ -63,6 +63,7 @@ def arrivals(graph: "Graph", found: Import, barrel_behind: Callable[[Import], st
                 names=name_there, type_only=type_only, state=through.state, package=through.package
             )
             arrival = arrival._replace(target=through.target, target_layer=through.target_layer)
+            arrival = arrival._replace(others=through.others, is_also=found.is_also or through.is_also)
             yield arrival
             if (inner := barrel_behind(arrival)) and (step := (inner, name_there, type_only)) not in seen:
                 seen.add(step)

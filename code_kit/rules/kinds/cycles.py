@@ -1,12 +1,12 @@
-"""`cycles`: files do not load each other in a circle. `import()` and types load nothing up front, so are left out."""
+"""`cycles`: files do not load each other in a circle. Only eager imports count."""
 
 from collections.abc import Hashable, Iterator
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from code_kit.analyzer.loads import EAGER
 from code_kit.index.algorithms.traversal import directed_graph, tangles
-from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.rules.kinds.kind import RuleKind, paths_of, rule_schema
 from code_kit.rules.kinds.scope import Scope
@@ -29,15 +29,10 @@ class Cycles(RuleKind):
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
         (rule,), graph = self.rules, scope.graph
-        groups = tangles(graph.edges(where.ALL, where.LOADS_UP_FRONT))
-        wanted = (files for files in groups if scope.only is None or not scope.only.isdisjoint(files))
-        group_of = {path: number for number, files in enumerate(wanted) for path in files}
-        leaving = graph.imports(group_of, where.LOADS_UP_FRONT)
-        inside = [found for found in leaving if group_of[found.source] == group_of.get(found.target or "")]
+        inside = graph.imports_in_cycles(scope.only)
         # An excused import is taken out, so the imports that formed a cycle only with it are excused too.
         remaining = [found for found in inside if not scope.exceptions.excuse(self.name, found)]
-        if len(remaining) < len(inside):
-            groups = tangles((found.source, found.target or "") for found in remaining)
+        groups = tangles((found.source, found.target or "") for found in remaining)
         covered = (files for files in groups if any(rule.covers(path) and not scope.ignore(path) for path in files))
         tangle_of = {path: tangle for tangle in map(_Tangle, covered) for path in tangle.files}
         for found in remaining:
@@ -54,7 +49,7 @@ class Cycles(RuleKind):
         return f"No import cycles in {paths_of(rule)}"
 
     def edge(self, found: Import) -> Hashable:
-        return (found.state, found.target) if found.runtime and found.kind != "dynamic" and found.target else None
+        return (found.state, found.target) if found.target and found.loads == EAGER else None
 
 
 class _Tangle:

@@ -35,6 +35,8 @@ class RuleKind(ABC):
     """The keys of a rule's document that say what it allows, if not all."""
     needs_whole_graph: bool = False
     """False if one import and the files behind it tell whether it breaks a rule. Then an edit is judged on its own."""
+    sees_loads: bool = True
+    """False if no verdict depends on an import's `loads`. Then an edit that changes only that is not judged."""
 
     def __init__(self, document: Document, layers: Mapping[str, Layer]) -> None:
         """By default each value under the kind's keys, or each item of a list there, is a rule."""
@@ -71,7 +73,7 @@ class RuleKind(ABC):
 
     def edge(self, found: Import) -> Hashable:
         """If it needs the whole graph: what it sees of an import, or None. An edit that adds no edge is not judged."""
-        return found._replace(line=0)
+        return found._replace(line=0), found.loads
 
     def globs(self) -> dict[str, str]:
         """Those that choose its files: each as it is written, and as it is matched."""

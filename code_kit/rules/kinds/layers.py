@@ -16,6 +16,7 @@ from code_kit.wording import listed, suggestion
 class Layers(RuleKind):
     name = "layer"
     summary = "A layer imports only itself and the layers that it lists."
+    sees_loads = False
     is_part_of_layers = True
     compared_keys = ("paths", "exclude", "mayImport", "mayImportTypes", "mode")
     schema = {

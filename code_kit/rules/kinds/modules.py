@@ -25,6 +25,7 @@ _RULE = rule_schema(
 class Modules(RuleKind):
     name = "module"
     summary = "A module is entered only through its public files, and independent modules do not import each other."
+    sees_loads = False
     schema = {"modules": {"type": "array", "items": _RULE | {"required": ["paths"]}}}
 
     def violations(self, scope: Scope) -> Iterator[Violation]:

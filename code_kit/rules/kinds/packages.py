@@ -16,6 +16,7 @@ from code_kit.wording import listed
 class DeniedPackages(RuleKind):
     name = "package"
     summary = "A layer does not import the packages that it denies."
+    sees_loads = False
     is_part_of_layers = True
     compared_keys = ("denyPackages",)
     schema = {"denyPackages": {"description": "Packages and builtins that this layer may not import."} | GLOBS}

@@ -1,15 +1,16 @@
 """`mustNotReach`: no chain of runtime imports leads from a layer to the layers or packages that it lists."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from functools import partial
+from typing import NamedTuple
 
+from code_kit.analyzer.loads import NEVER, passes_client
 from code_kit.documents import field
 from code_kit.globs import Globs
 from code_kit.index.algorithms.traversal import reachable, walk
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
-from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.kinds.kind import GLOBS, NAMES, RuleKind, rule_schema
 from code_kit.rules.kinds.layers import unknown_layers
 from code_kit.rules.kinds.packages import names_package
@@ -45,9 +46,9 @@ class Reach(RuleKind):
         self._packages = Globs((name for rule in self.rules for name in rule.document.get("packages", ())), below=False)
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
-        outgoing = _by_source(scope.graph.imports(where.ALL, where.RUNTIME))
+        outgoing = _by_source(scope.graph.imports(where.ALL, where.MAY_LOAD))
         for rule in self.rules:
-            yield from _Chains(rule, outgoing, scope.exceptions).violations(_starts(rule, scope))
+            yield from _Chains(rule, outgoing, scope).violations(_starts(rule, scope))
 
     def describe(self, rule: Rule) -> str:
         return f"must not reach {listed(rule.document.get('layers', []) + rule.document.get('packages', []))}"
@@ -61,17 +62,17 @@ class Reach(RuleKind):
 
     def reads(self, scope: Scope) -> Collection[str]:
         targets = defaultdict(list)
-        for source, target in scope.graph.edges(where.ALL, where.RUNTIME, where.OF_A_FILE):
+        for source, target in scope.graph.edges(where.ALL, where.MAY_LOAD, where.OF_A_FILE):
             targets[source].append(target)
         return reachable((path for rule in self.rules for path in _starts(rule, scope)), targets)
 
     def edge(self, found: Import) -> Hashable:
-        may_lead_on = found.runtime and (found.target or names_package(self._packages, found))
-        return (found.state, found.target or found.specifier) if may_lead_on else None
+        may_lead_on = (found.target or names_package(self._packages, found)) and found.loads != NEVER
+        return (found.state, found.target or found.specifier, found.directive) if may_lead_on else None
 
 
 def _starts(rule: Rule, scope: Scope) -> list[str]:
-    in_layer = scope.graph.sources(where.one_of("source_layer", [rule.document["name"]]))
+    in_layer = scope.graph.importers(where.one_of("source_layer", [rule.document["name"]]))
     return sorted(path for path in in_layer if not scope.ignore(path))
 
 
@@ -82,24 +83,42 @@ def _by_source(imports: list[Import]) -> dict[str, list[Import]]:
     return outgoing
 
 
+_Place = tuple[str, bool]
+"""A file, and whether the chain has passed a `use client` file before it."""
+
+
+class _Hop(NamedTuple):
+    start: _Place
+    found: Import
+    end: _Place | None
+    """None where the target is forbidden."""
+
+
 class _Chains:
-    def __init__(self, rule: Rule, outgoing: dict[str, list[Import]], exceptions: Exceptions) -> None:
+    def __init__(self, rule: Rule, outgoing: dict[str, list[Import]], scope: Scope) -> None:
         self._layer: str = rule.document["name"]
         self._rule = rule
         self._outgoing = outgoing
-        self._exceptions = exceptions
+        self._scope = scope
         self._forbidden_layers = rule.document.get("layers", ())
         self._forbidden_packages = Globs(rule.document.get("packages", ()), below=False)
         self._verdicts: dict[tuple[str, str], bool] = {}
 
     def violations(self, starts: list[str]) -> Iterator[Violation]:
-        on_paths = self._search(starts, self._outgoing)
+        def narrowed(hops: list[_Hop], keeps: Callable[[Import], bool]) -> list[_Hop]:
+            on_paths = {hop.found for hop in hops}
+            kept = set(filter(keeps, on_paths))
+            if len(kept) == len(on_paths):
+                return hops
+            sources = {found.source for found in kept}
+            return self._search(starts, {path: [it for it in self._outgoing[path] if it in kept] for path in sources})
+
+        hops = self._search(starts, self._outgoing)
+        self._scope.graph.prepare_loads([hop.found for hop in hops])
+        hops = narrowed(hops, lambda found: found.loads != NEVER)
         # An excused import is taken out, so the imports that only led to it are excused too.
-        remaining = [found for found in on_paths if not self._exceptions.excuse("reach", found, self._layer)]
-        if len(remaining) < len(on_paths):
-            remaining = self._search(starts, _by_source(remaining))
-        for found in remaining:
-            last = found if self._is_end(found) else self._end_of[found.target or ""]
+        for hop in narrowed(hops, lambda found: not self._scope.exceptions.excuse("reach", found, self._layer)):
+            found, last = hop.found, self._end_of[hop.end] if hop.end else hop.found
             is_package = last.target_layer not in self._forbidden_layers
             end = f"the package {last.package}" if is_package else f"{last.target} ({last.target_layer})"
             message = f"imports {found.specifier}, and so {self._layer} reaches {end}, which it must not."
@@ -107,28 +126,33 @@ class _Chains:
             violation = violation_of(
                 self._rule, "reach", found, message, _ADVICE, by_package=by_package, name=self._layer
             )
-            yield violation._replace(chain=partial(self._chain, found), finding=f"{self._layer} {last.source} {end}")
+            yield violation._replace(chain=partial(self._chain, hop), finding=f"{self._layer} {last.source} {end}")
 
-    def _search(self, starts: list[str], outgoing: dict[str, list[Import]]) -> list[Import]:
-        """Each import on a path from a start to the first forbidden target."""
-        ends: dict[str, list[Import]] = defaultdict(list)
+    def _search(self, starts: list[str], outgoing: dict[str, list[Import]]) -> list[_Hop]:
+        """Each hop on a path from a start to the first forbidden target."""
+        ends: dict[_Place, list[_Hop]] = defaultdict(list)
         incoming = defaultdict(list)
 
-        def onwards(path: str) -> Iterator[tuple[str, Import]]:
-            for found in outgoing.get(path, ()):
+        def onwards(place: _Place) -> Iterator[tuple[_Place, _Hop]]:
+            imports = outgoing.get(place[0])
+            has_passed = passes_client(imports[0].directive, place[1]) if imports else None
+            if not imports or has_passed is None:
+                return
+            for found in imports:
                 if self._is_end(found):
-                    ends[path].append(found)
+                    ends[place].append(_Hop(place, found, None))
                 elif found.state == "file" and found.target:
-                    incoming[found.target].append(found)
-                    yield found.target, found
+                    hop = _Hop(place, found, following := (found.target, has_passed))
+                    incoming[following].append(hop)
+                    yield following, hop
 
-        self._way_in = walk(starts, onwards)
-        leading_on = walk(ends, lambda path: ((found.source, found) for found in incoming[path]))
-        self._way_out = {path: step or ends[path][0] for path, step in leading_on.items()}
-        self._end_of: dict[str, Import] = {}
-        for path, step in leading_on.items():
-            self._end_of[path] = self._end_of[step.target or ""] if step else ends[path][0]
-        return [found for path in leading_on for found in (*ends.get(path, ()), *incoming[path])]
+        self._way_in = walk(((path, False) for path in starts), onwards)
+        leading_on = walk(ends, lambda place: ((hop.start, hop) for hop in incoming[place]))
+        self._way_out = {place: hop or ends[place][0] for place, hop in leading_on.items()}
+        self._end_of: dict[_Place, Import] = {}
+        for place, hop in self._way_out.items():
+            self._end_of[place] = self._end_of[hop.end] if hop.end else hop.found
+        return [hop for place in leading_on for hop in (*ends.get(place, ()), *incoming[place])]
 
     def _is_end(self, found: Import) -> bool:
         if found.target_layer in self._forbidden_layers:
@@ -140,10 +164,10 @@ class _Chains:
             self._verdicts[key] = names_package(self._forbidden_packages, found)
         return self._verdicts[key]
 
-    def _chain(self, found: Import) -> list[Import]:
-        chain = [found]
-        while len(chain) < MAX_CHAIN_HOPS // 2 and (step := self._way_in[chain[0].source]):
-            chain.insert(0, step)
-        while len(chain) < MAX_CHAIN_HOPS and not self._is_end(chain[-1]):
-            chain.append(self._way_out[chain[-1].target or ""])
-        return chain
+    def _chain(self, hop: _Hop) -> list[Import]:
+        chain = [hop]
+        while len(chain) < MAX_CHAIN_HOPS // 2 and (earlier := self._way_in[chain[0].start]):
+            chain.insert(0, earlier)
+        while len(chain) < MAX_CHAIN_HOPS and chain[-1].end:
+            chain.append(self._way_out[chain[-1].end])
+        return [step.found for step in chain]

@@ -14,6 +14,7 @@ from code_kit.rules.violation import Violation, violation_of
 class UndeclaredPackages(RuleKind):
     name = "undeclared"
     summary = "A file imports only the packages that its nearest package.json lists."
+    sees_loads = False
     schema = {
         "undeclaredPackages": rule_schema("Forbids importing a package that the nearest package.json does not list.")
     }

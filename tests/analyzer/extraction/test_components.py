@@ -25,6 +25,15 @@ SCRIPT = "<script>import a from 'a'</script>"
         ("astro", "---\nconst x = `\n---\n`\nimport a from 'a'\n---\nimport b from 'b'", [(5, "a")]),
         ("astro", "---\nconst x = /`/\nimport a from 'a'\n---\nimport b from 'b'", [(3, "a")]),
         ("astro", "<p/>\n<script src='./a.ts'></script><script src='/b.js'></script>", [(2, "./a.ts")]),
+        (
+            "vue",
+            "<style src='c'/>\n<style lang='scss'>// @use 'b';\n@use 'a';</style>",
+            [(1, "c"), (3, "a")],
+        ),
+        ("svelte", "<style>@import 'a';</style>", [(1, "a")]),
+        ("astro", "<style>@import 'a';</style>", [(1, "a")]),
+        ("gts", "const A = <template>it's\nimport b from 'b'</template>;\nimport a from 'a'", [(3, "a")]),
+        ("gjs", "// a <template> tag\nimport a from 'a'\nclass A { <template>`</template> }", [(2, "a")]),
         ("mdx", "---\nimport: x\n---\nimport a from 'a'\n\nText\nimport b from 'b'", [(4, "a")]),
         ("mdx", "{/*\n\nimport b from 'b'\n\n*/}\n\nimport a from 'a'", [(7, "a")]),
         ("mdx", "- ```js\n  x\n  ```\n\nimport a from 'a'", [(5, "a")]),
@@ -36,7 +45,7 @@ def test_scripts_and_their_lines(dialect, source, expected):
     assert [item[:2] for item in extract(source.encode(), dialect).imports] == expected
 
 
-@pytest.mark.parametrize("dialect", ["vue", "svelte", "astro", "mdx"])
+@pytest.mark.parametrize("dialect", ["vue", "svelte", "astro", "mdx", "gts"])
 @pytest.mark.parametrize("unit", [b"<script", b"<script>", b"<a b='", b"<!--", b"<template>", b"---\n", b"```\n"])
 def test_repeated_openers(dialect, unit):
     assert extract(unit * 50_000, dialect).imports == []

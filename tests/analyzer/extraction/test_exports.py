@@ -1,6 +1,7 @@
 import pytest
 
 from code_kit.analyzer.extraction.exports import read_exports
+from code_kit.analyzer.extraction.extract import extract
 
 
 @pytest.mark.parametrize(
@@ -20,7 +21,7 @@ from code_kit.analyzer.extraction.exports import read_exports
     ids=lambda value: value[:40],
 )
 def test_own_names(source, own):
-    assert read_exports(source.encode(), "ts") == (own.split(), {}, [], True)
+    assert read_exports(source.encode(), "ts") == (own.split(), {}, [], True, ())
 
 
 def test_names_that_are_passed_on():
@@ -42,7 +43,7 @@ def test_names_that_are_passed_on():
         "V": ("c", "U", True),
         "space": ("d", "*", False),
     }
-    assert read_exports(source, "ts") == ([], forwarded, [("e", False)], True)
+    assert read_exports(source, "ts") == ([], forwarded, [("e", False)], True, ())
     assert read_exports(b"export type * from 'a'", "ts").stars == [("a", True)]
 
 
@@ -60,3 +61,41 @@ def test_names_that_are_passed_on():
 )
 def test_files_that_may_export_more_than_is_listed(source, dialect):
     assert not read_exports(source, dialect).complete
+
+
+@pytest.mark.parametrize(
+    ("source", "passed_on"),
+    [
+        ("module.exports = require('a')", "default=a.* ...a"),
+        ("exports = module.exports = require('a').x", "default=a.x *=a.x"),
+        (
+            "if (x) module.exports = require('a'); module.exports = require('b')",
+            "default=a.* default=b.* ...a ...b",
+        ),
+        ("module.exports = { ...require('a'), y: require('b').x, own() {} }", "y=b.x default=a.* default=b.x ...a"),
+        ("const a = require('a'), { x: y } = a; module.exports = Object.freeze({ y })", "y=a.x default=a.x"),
+        ("exports.y = x ? require('a') : require('b'); exports.default = 1", "y=a.* y=b.*"),
+        ("module.exports['y'] = require('a')['x']", "y=a.x default=a.x"),
+        ("module.exports = { get y() { return require('a') }, f() { return require('b') } }", "y=a.* default=a.*"),
+        ("Object.assign(module.exports, require('a'))", "default=a.* ...a"),
+        ("tslib.__exportStar(require('a'), exports)", "default=a.* ...a"),
+        ("var a = require('a'); Object.defineProperty(exports, 'y', { get: () => a.x })", "y=a.x default=a.x"),
+        ("import a = require('a'); export = a", "default=a.* ...a"),
+        ("import { x } from 'a'; export = { y: x }", "y=a.x default=a.x"),
+        ("export import y = require('a'); export default 1", "y=a.*"),
+        ("const a = require('a'); export { a as y }", "y=a.*"),
+        ("export const { x } = require('a')", "x=a.x"),
+        ("const a = require('a'); exports.y = () => a.x; exports.z = a.make() // module.exports = a", ""),
+    ],
+)
+def test_what_commonjs_passes_on(source, passed_on):
+    exports = read_exports(source.encode(), "ts")
+    named = [(name, *origin[:2]) for name, origin in exports.forwarded.items()] + list(exports.also_forwarded)
+    found = [f"{name}={specifier}.{there}" for name, specifier, there in named]
+    assert sorted(found + [f"...{specifier}" for specifier, _ in exports.stars]) == sorted(passed_on.split())
+    may_be_passed_on = {item[1] for item in extract(source.encode(), "ts").imports if item[5]}
+    assert may_be_passed_on >= {specifier for _, specifier, _ in named}
+
+
+def test_the_own_names_of_commonjs():
+    assert read_exports(b"exports.a = 1; module.exports.b = 2; module.exports = { c, d() {} }", "js").own == [*"abcd"]

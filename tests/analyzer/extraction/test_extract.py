@@ -1,6 +1,6 @@
 import pytest
 
-from code_kit.analyzer.extraction import sites
+from code_kit.analyzer.extraction import scanner
 from code_kit.analyzer.extraction.extract import extract
 from code_kit.analyzer.languages import dialect_of
 from code_kit.files import MAX_FILE_BYTES
@@ -51,6 +51,17 @@ def specifiers(source, dialect="ts"):
         ("const x = require<X>('a')", "require", False, "*"),
         ("const x = require?.('a')", "require", False, "*"),
         ("const x = [...require('a')]", "require", False, "*"),
+        ("const { x, y: z, w = 1 } = require('a')", "require", False, "x,y,w"),
+        ("const { x, ...rest } = require('a')", "require", False, "*"),
+        ("const { [x]: y } = require('a')", "require", False, "*"),
+        ("f(require('a').x.y)", "require", False, "x"),
+        ("globalThis.process?.getBuiltinModule?.('a')", "require", False, "*"),
+        ("const load: NodeRequire = module.createRequire(import.meta.url); load('a')", "require", False, "*"),
+        ("const $r = createRequire(join(cwd(), 'x.js')); $r.resolve('a')", "resolve", False, "*"),
+        ("const { createRequire: make } = m; make(__filename)('a')", "require", False, "*"),
+        ("const require = createRequire(import.meta.url); require('a')", "require", False, "*"),
+        ("@Component({ templateUrl: 'a' }) class X {}", "url", False, "*"),
+        ("@Component({ styleUrls: [\n// 'b',\n'a',\n], x: ['c'] }) class X {}", "url", False, "*"),
         ("import.meta.resolve('a')", "resolve", False, "*"),
         ("new Worker(new URL('a', import.meta.url))", "url", False, "*"),
         ("jest\n  .requireActual('a')", "mock", False, "*"),
@@ -60,7 +71,7 @@ def specifiers(source, dialect="ts"):
     ids=lambda value: str(value)[:40],
 )
 def test_form(source, kind, type_only, names):
-    imports, problems = read(source)
+    imports, problems, _ = read(source)
     assert ([item[1:5] for item in imports], problems) == ([("a", kind, type_only, names)], [])
 
 
@@ -79,12 +90,16 @@ def test_form(source, kind, type_only, names):
         "export { x }\n'a'",
         "declare module './a' { interface X {} }",
         "new URL('../', import.meta.url); new URL('https://a/b.js', import.meta.url)",
+        "class X { getBuiltinModule(id: string) {} }",
+        "const load = createRequire(import.meta.url); x.load('a'); reload('a'); // load('a')",
+        "route({ templateUrl: 'a' })",
+        "@Component({ /* templateUrl: 'a' */ }) class X {}",
         "/** @type {import('a').X} */",
         "//// <reference path='a' />",
     ],
 )
 def test_what_only_reads_like_an_import(source):
-    assert read(source) == ([], [])
+    assert read(source) == ([], [], "")
 
 
 def test_jsdoc_types_may_span_lines():
@@ -123,18 +138,34 @@ def test_imports_below_half_written_code(above):
         ('const e = <p id="open\nimport a from \'a\';\nconst t = "x";', 2, "syntax"),
         ("import { a } from", 1, "syntax"),
         ("export * from", 1, "syntax"),
-        ("export { /* " + "x" * 20_000 + " */ a } from 'a'", 1, "syntax"),
         ("\nimport(`./${name}`)", 2, "computed"),
         ("require('./' + name)", 1, "computed"),
-        ("import.meta.glob<Page>('./*.ts')", 1, "computed"),
-        ("require.context('./pages')", 1, "computed"),
+        ("import(`${folder}/a.js`)", 1, "computed"),
+        ("require('./a/' + x ? 'b' : 'c')", 1, "computed"),
+        ("import.meta.glob<Page>(['./*.ts', more])", 1, "computed"),
+        ("require.context('./pages', true, PATTERN)", 1, "computed"),
+        ("process.getBuiltinModule(name)", 1, "computed"),
+        ("const load = createRequire(elsewhere);\nload('./a')", 2, "computed"),
         ("import a from 'a'".encode("utf-16").decode("latin-1")[2:], 0, "unreadable"),
     ],
     ids=lambda value: repr(value)[:40],
 )
 def test_what_cannot_be_judged_is_reported(source, line, kind):
-    imports, problems = read(source, "tsx")
+    imports, problems, _ = read(source, "tsx")
     assert (imports, [problem[:2] for problem in problems]) == ([], [(line, kind)])
+
+
+@pytest.mark.parametrize("comment", ["/*" + "x" * 20_000 + "*/", "// x\n" * 2000], ids=["long", "many"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        *("f();\n  import { x, % } from 'a'", "f(); export % { x } from 'a'", "f(); export { x } % from 'a'"),
+        *("require % ('a')", "require(% 'a')", "import('a' %)", "new URL(% 'a', import.meta.url)"),
+    ],
+)
+def test_no_comment_is_too_long(source, comment):
+    imports, problems, _ = read(source.replace("%", comment))
+    assert ([item[1] for item in imports], problems) == (["a"], [])
 
 
 def test_a_syntax_error_that_hides_nothing_is_not_reported():
@@ -165,12 +196,12 @@ def test_whether_an_import_is_exported_again(rest, passes_on):
     ids=["oversized", "utf-16", "binary"],
 )
 def test_a_file_that_is_not_read(source, detail):
-    imports, problems = extract(source, "ts")
+    imports, problems, _ = extract(source, "ts")
     assert (imports, [problem.detail for problem in problems]) == ([], [detail])
 
 
 def test_reading_gives_up_at_its_deadline(monkeypatch):
-    monkeypatch.setattr(sites, "MAX_PARSE_SECONDS", -1)
+    monkeypatch.setattr(scanner, "MAX_PARSE_SECONDS", -1)
     with pytest.raises(TimeoutError):
         extract(b"f(require('a'))", "js")
 
@@ -189,6 +220,20 @@ def test_reading_gives_up_at_its_deadline(monkeypatch):
 )
 def test_large_files(source, count):
     assert len(extract(source, "ts").imports) == count
+
+
+@pytest.mark.parametrize(
+    ("source", "directive"),
+    [
+        ("'use client'\nimport 'a'", "use client"),
+        ('#!/bin/sh\n/* Licence */ "use strict"; // x\n"use server";', "use server"),
+        ("import 'a';\n'use client';", ""),
+        ("async function f() { 'use server' }", ""),
+        ("// 'use client'", ""),
+    ],
+)
+def test_directive(source, directive):
+    assert read(source, "tsx").directive == directive
 
 
 def test_dialects():

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 from code_kit.analyzer.extraction.exports import read_exports
 from code_kit.analyzer.extraction.extract import extract
+from code_kit.analyzer.extraction.uses import used_only_as_types
 
-DIALECTS = ["ts", "tsx", "js", "dts", "vue", "svelte", "astro", "mdx"]
+DIALECTS = ["ts", "tsx", "js", "dts", "vue", "svelte", "astro", "mdx", "gts", "scss", "sass"]
 PIECES = [
     *b"import export require from type as default new jest vi .mock .meta .resolve x 'a' \"b\" `c` ${ \\".split(),
     *b"( ) { } * , ; . = < > / ' \" ` /* */ // /** => <p> </p> <!-- --> <script> </script> <template> --- ```".split(),
@@ -14,6 +15,8 @@ PIECES = [
     *(b"import x = require('a');\n", b"import x = require(", b"import 'a'", b"export import "),
     *(b"import x from 'a';\n", b"import { x } from 'a'\n", b"export * from 'a'\n", b"export { x }", b"import('a')"),
     *(b"@import", b"export default x\n", b"/// <reference path='a' />", b"URL('a', import.meta.url)", b"require('a')"),
+    *(b"import.meta.glob(", b"require.context(", b"'./a/'", b"+", b"[", b"]", b":", b"module.exports", b"export ="),
+    *(b"x = createRequire(y)", b"@Component", b"styleUrls:", b"@use", b"url(", b"<style>", b"</template>", b"typeof "),
 ]
 SOUP = st.lists(st.sampled_from(PIECES), max_size=30).map(b"".join)
 
@@ -62,3 +65,4 @@ def test_planted_imports_are_found_exactly(example):
 def test_any_bytes_give_the_same_parsed_in_part_or_whole(source, dialect):
     assert extract(source, dialect) == extract(source, dialect, whole=True)
     read_exports(source, dialect)
+    used_only_as_types(source, dialect)

@@ -26,8 +26,8 @@ def ask(repo, question):
     return ask_once(project, work)
 
 
-def paths_of(graph, start, goal, condition=where.ALL):
-    found = chains(graph, [start], lambda target, _: target == goal, condition)
+def paths_of(graph, start, goal, only_runtime=False):
+    found = chains(graph, [start], lambda target, _: target == goal, only_runtime=only_runtime)
     return [(start, *(hop.target for hop in chain)) for chain in found]
 
 
@@ -37,9 +37,9 @@ def test_chains_agree_with_brute_force(repo, seed):
     runtime = [edge for edge, type_only in edges.items() if not type_only]
 
     def compare(_, graph):
-        for condition, followed in ((where.ALL, edges), (where.RUNTIME, runtime)):
+        for only_runtime, followed in ((False, edges), (True, runtime)):
             for start, goal in ((a, b) for a in files for b in files):
-                found, every = paths_of(graph, start, goal, condition), simple_paths(followed, start, goal)
+                found, every = paths_of(graph, start, goal, only_runtime), simple_paths(followed, start, goal)
                 fewest = min(map(len, every), default=0)
                 assert len(set(found)) == len(found) and set(found) <= set(every)
                 assert found == sorted(found, key=len)

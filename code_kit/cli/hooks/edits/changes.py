@@ -3,7 +3,7 @@
 import os
 import re
 
-from code_kit.analyzer.languages import SOURCES
+from code_kit.analyzer.languages import WITH_IMPORTS
 from code_kit.cli.hooks.edits import Edit, Unreproducible
 from code_kit.files import read_existing
 from code_kit.index.project import Project, locate
@@ -52,7 +52,7 @@ def _applied(edit: Edit, content: bytes | None) -> bytes | None:
 def _standalone(edit: Edit) -> str:
     """Completes a piece of a file so far that its imports are found."""
     text = edit.new_text
-    if not edit.path.endswith(SOURCES):
+    if not edit.path.endswith(WITH_IMPORTS):
         return text or "?"
     if re.match(r"""[\w\s,}]*?\bfrom\s*['"]""", text) and not re.match(r"\s*(?:im|ex)port\b", text):
         text = "import {" + text

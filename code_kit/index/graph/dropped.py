@@ -1,0 +1,32 @@
+"""Finds the import statements that the compiler drops. That takes a whole parse, so it is done only where asked."""
+
+from collections.abc import Iterable
+
+from code_kit.index.graph.loader import Loader
+
+
+class DroppedImports:
+    def __init__(self, loader: Loader) -> None:
+        self._loader = loader
+        self._by_file: dict[str, set[tuple[int, str]]] = {}
+
+    def find(self, paths: Iterable[str]) -> None:
+        """Many files in one go are quicker than one by one."""
+        linker = self._loader.linker
+        unknown = sorted(set(paths).difference(self._by_file))
+        for path, type_uses in self._loader.type_uses(unknown) if unknown else ():
+            emit = linker.emit_of(path)
+            self._by_file[path] = {
+                (line, specifier)
+                for line, specifier, is_in_metadata, jsx_names in type_uses
+                if not (is_in_metadata and emit.has_metadata) and set(jsx_names).isdisjoint(emit.jsx_factories)
+            }
+
+    def is_dropped(self, source: str, line: int, specifier: str) -> bool:
+        if source not in self._by_file:
+            self.find([source])
+        return self.was_found(source, line, specifier)
+
+    def was_found(self, source: str, line: int, specifier: str) -> bool:
+        """For SQL, which may try this on rows that its other conditions rule out."""
+        return (line, specifier) in self._by_file.get(source, ())
