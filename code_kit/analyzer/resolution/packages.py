@@ -97,6 +97,11 @@ class Packages:
     def nearest(self, folder: str) -> Package | None:
         return next(iter(self.around(folder)), None)
 
+    def project(self, folder: str) -> Package | None:
+        """Like `nearest`, but it looks past a package.json that only sets `type`."""
+        around = self.around(folder)
+        return next((package for package in around if package.is_project), around[-1] if around else None)
+
     def around(self, folder: str) -> list[Package]:
         """The packages that hold the folder, nearest first."""
         return inherited(folder, self._around, self._load)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from code_kit.analyzer.languages import DECLARATIONS
+from code_kit.analyzer.resolution.supplied import is_supplied
 from code_kit.index.graph import where
-from code_kit.paths import join, parent
+from code_kit.paths import parent
 from code_kit.rules.kinds.kind import RuleKind, paths_of, rule_schema
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.rule import Rule
@@ -23,15 +24,16 @@ class UndeclaredPackages(RuleKind):
         graph = scope.graph
         for found in graph.imports(self.files(scope), where.OF_A_PACKAGE):
             name = found.package or ""
-            owner = graph.package_around(parent(found.source))
+            source = graph.project.from_top(found.source)
+            owner = graph.resolver.packages.project(parent(source))
             # A name with a colon is a runtime's or a bundler's own, and no package.json can list it.
             if ":" in name or (owner and (name in owner.dependencies or name == owner.name)):
                 continue
             is_type = found.type_only or found.source.endswith(DECLARATIONS)
             if owner and is_type and "@types/" + name.lstrip("@").replace("/", "__") in owner.dependencies:
                 continue
-            if self.covers(found.source):
-                manifest = graph.project.from_root(join(owner.folder, "package.json")) if owner else "package.json"
+            if self.covers(found.source) and not is_supplied(graph.resolver, source, found.specifier, name):
+                manifest = graph.project.from_root(owner.path) if owner else "package.json"
                 message = f"imports {found.specifier}, but {manifest} does not list {name}."
                 advice = f"Add {name} to the dependencies in {manifest}, or use a package that it lists."
                 yield violation_of(self.rules[0], self.name, found, message, advice, by_package=True)
