@@ -10,7 +10,11 @@ from code_kit.cli.reporters.text import tell_problems
 from code_kit.errors import UserError
 from code_kit.index.project import as_bytes
 from code_kit.index.queries.affected import find_affected
+from code_kit.index.queries.implied import Assumption
 from code_kit.index.queries.selectors import parse_selector
+from code_kit.wording import counted, shortened
+
+_MAX_NOTICES = 10
 
 
 @click.command("affected")
@@ -60,13 +64,25 @@ def command(
             graph.all_problems(),
         )
     )
-    files, deleted, holders, filter_matches = found
+    files, deleted, holders, filter_matches, assumptions, unfollowed = found
     if not filter_matches:
         notice("--filter matches no file of the project. A glob starts at the root, like **/*.test.ts.")
     tell_problems(problems)
+    for line in shortened(list(map(_told, assumptions)), _MAX_NOTICES):
+        notice(line)
+    if unfollowed:
+        notice(
+            f"Not followed: {counted(unfollowed, 'import')} with an unknown target. See: code-kit imports --unresolved"
+        )
     names = list(dict.fromkeys(package.name for package in holders))
     if invocation.as_json:
-        show_json({"files": files, "packages": names, "deleted": deleted})
+        result: dict[str, object] = {"files": files, "packages": names, "deleted": deleted}
+        if assumptions:
+            result["assumed"] = [
+                {"path": path, "reason": reason, "folder": folder, "onlyTests": only_tests}
+                for path, reason, folder, only_tests in assumptions
+            ]
+        show_json(result)
         return
     if relative:
         files = [os.path.relpath(os.path.join(invocation.project.root, path)) for path in files]
@@ -76,3 +92,9 @@ def command(
         sys.stdout.buffer.write(b"".join(as_bytes(line) + b"\0" for line in lines))
     else:
         show(lines)
+
+
+def _told(assumption: Assumption) -> str:
+    package = "the root package" if assumption.folder == "." else f"the package in {assumption.folder}"
+    share = "every test of" if assumption.only_tests else "all of"
+    return f"{assumption.path} affects {share} {package}, because {assumption.reason}."

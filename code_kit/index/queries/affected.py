@@ -2,17 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import chain, repeat
 from typing import NamedTuple
 
+from code_kit.analyzer.languages import SOURCES
 from code_kit.analyzer.resolution.finder import is_settings
+from code_kit.analyzer.resolution.resolver import UNKNOWN_ALIAS
 from code_kit.errors import UserError
 from code_kit.index import git
-from code_kit.index.algorithms.traversal import reachable
+from code_kit.index.algorithms.traversal import walk
 from code_kit.index.git.branches import merge_base
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
+from code_kit.index.project import as_bytes
 from code_kit.index.queries.arguments import Selection, select_files
-from code_kit.index.queries.configured import configured_files
+from code_kit.index.queries.configured import configured_files, settings_among
+from code_kit.index.queries.implied import Assumption, Implied
 from code_kit.index.queries.selectors import Selector
 from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.snapshots.deleted import last_files
@@ -41,6 +46,9 @@ class Affected(NamedTuple):
     packages: list[WorkspacePackage]
     filter_matches: bool
     """False if the filter takes no file of the project at all."""
+    assumptions: list[Assumption]
+    unfollowed: int
+    """How many imports in unaffected files have a target that is not known, and so may lead to the change."""
 
 
 def find_affected(
@@ -58,13 +66,19 @@ def find_affected(
     changes = [change_named(graph, paths)] if paths else []
     if since is not None or not paths:
         changes.append(change_since(graph.listing, since))
-    reached = sorted({path for change in changes for path in affected_files(workspace, graph, change)})
-    wanted = list(filter(is_wanted, reached)) if only else reached
+    effects = [_effects(workspace, graph, change) for change in changes]
+    reached = {path for paths, _ in effects for path in paths}
+    wanted = sorted(filter(is_wanted, reached) if only else reached)
+    submodules = set(map(graph.project.from_root, graph.listing.nested_repositories))
+    unknown = [note.path for note in graph.problems() if note.kind == "computed"]
+    unknown += (found.source for found in graph.imports(where.ALL, where.one_of("reason", [UNKNOWN_ALIAS])))
     return Affected(
         list(filter(graph.has_file, wanted)),
-        [path for path in wanted if not graph.has_file(path)],
+        [path for path in wanted if not graph.has_file(path) and path not in submodules],
         packages_holding(graph, wanted) if with_packages else [],
         not only or any(map(is_wanted, graph.listing.files())),
+        sorted({assumption for _, assumptions in effects for assumption in assumptions}),
+        sum(path not in reached for path in unknown) if any(path.endswith(SOURCES) for path in reached) else 0,
     )
 
 
@@ -81,7 +95,19 @@ def change_since(snapshot: Listing, ref: str | None) -> ChangedFiles:
     base = git.find_commit(project.top, "HEAD") if ref is None else merge_base(project, ref, snapshot.commit)
     if not base:  # Nothing has been committed yet.
         return ChangedFiles(list(map(project.from_root, snapshot.paths)))
-    return change_between(commit_tree(project, base), snapshot)
+    before = commit_tree(project, base)
+    return ChangedFiles([*change_between(before, snapshot).paths, *_changed_submodules(before, snapshot)], before)
+
+
+def _changed_submodules(before: Listing, after: Listing) -> list[str]:
+    """A listing holds neither their files nor their commits, so git is asked."""
+    folders = sorted({*before.nested_repositories, *after.nested_repositories})
+    if not folders:
+        return []
+    command = ["diff-tree", "-r", after.commit] if after.commit else ["diff-index"]
+    options = ["--name-only", "-z", "--ignore-submodules=none", before.commit or "HEAD"]
+    changed = git.fields(git.run(after.project.top, *command, *options, "--", *map(as_bytes, folders)))
+    return list(map(after.project.from_root, changed))
 
 
 def change_named(graph: Graph, arguments: Iterable[str]) -> ChangedFiles:
@@ -91,6 +117,8 @@ def change_named(graph: Graph, arguments: Iterable[str]) -> ChangedFiles:
 
     def deleted(argument: str) -> list[str]:
         path = project.relative(argument)
+        if project.from_top(path) in graph.listing.nested_repositories:
+            return [path]
         if files := last_files(graph.listing, project.from_top(path)):
             restored.update(files)
             return list(map(project.from_root, files))
@@ -102,23 +130,39 @@ def change_named(graph: Graph, arguments: Iterable[str]) -> ChangedFiles:
 
 def affected_files(workspace: Workspace, graph: Graph, change: ChangedFiles) -> list[str]:
     """The affected paths below the root, sorted. The changed ones are among them, also those that are gone."""
+    return sorted(_effects(workspace, graph, change)[0])
+
+
+def _effects(workspace: Workspace, graph: Graph, change: ChangedFiles) -> tuple[list[str], list[Assumption]]:
     # The table has no index by target. One pass over two columns is quicker than building one, and stays linear.
     edges = graph.edges()
     reached = {*change.paths, *configured_files(graph, change.paths)}
+    explained = settings_among(graph, change.paths)
     if change.before and any(_may_retarget(path, graph.listing, change.before) for path in change.paths):
         earlier = workspace.graph(graph.options, change.before)
-        retargeted = {source for source, _ in set(edges).symmetric_difference(earlier.edges())}
+        earlier_edges = earlier.edges()
+        retargeted = {source for source, _ in set(edges).symmetric_difference(earlier_edges)}
         reached.update(filter(graph.has_file, retargeted.union(configured_files(earlier, change.paths))))
+        explained |= settings_among(earlier, change.paths)
+        explained |= {target for _, target in earlier_edges if not graph.has_file(target)}
     importers = defaultdict(list)
     for source, target in edges:
         importers[target].append(source)
-    return sorted(path for path in reachable(reached, importers) if not path.startswith("../"))
+    submodules = [*graph.listing.nested_repositories, *(change.before.nested_repositories if change.before else ())]
+    for folder in set(map(graph.project.from_root, submodules)).intersection(change.paths):
+        # Its files are not listed, so each import of one is unresolved, with the file that it would be.
+        if inside := [source for source, target in edges if target.startswith((folder + "/", folder + "."))]:
+            importers[folder] += inside
+    implied = Implied(graph, importers, change.paths, explained)
+    found = walk(sorted(reached), lambda path: zip(chain(importers.get(path, ()), implied.dependents(path)), repeat(0)))
+    return [path for path in found if not path.startswith("../")], implied.assumptions
 
 
 def packages_holding(graph: Graph, paths: Iterable[str]) -> list[WorkspacePackage]:
     """The package that each path lies in, by the nearest package.json. Sorted by name."""
     found = set()
-    for package in filter(None, set(map(graph.package_around, set(map(parent, paths))))):
+    folders = {parent(graph.project.from_top(path)) for path in paths}
+    for package in filter(None, set(map(graph.resolver.packages.project, folders))):
         folder = parent(graph.project.from_root(join(package.folder, "package.json"))) or "."
         found.add(WorkspacePackage(package.name or folder, folder))
     return sorted(found)

@@ -17,14 +17,27 @@ def configured_files(graph: Graph, paths: Iterable[str]) -> list[str]:
     listed = list(map(project.from_top, paths))
     folders = {parent(path) for path in listed if basename(path) in INSTALL_FILES}
     found = {path for folder in folders for path in snapshot.below(folder and folder + "/")}
-    # A tsconfig can extend a JSON file of any name.
-    if documents := [path for path in listed if path.endswith(".json") and basename(path) not in INSTALL_FILES]:
-        found.update(_compiled_with(graph, _extending(graph, documents)))
+    if documents := _documents(listed):
+        found.update(_compiled_with(graph, sorted(filter(_is_tsconfig, _extending(graph, documents)))))
     return [project.from_root(path) for path in found if snapshot.is_source(path)]
 
 
-def _extending(graph: Graph, documents: list[str]) -> list[str]:
-    """The tsconfigs that are one of the documents, or extend one at any remove."""
+def settings_among(graph: Graph, paths: Iterable[str]) -> set[str]:
+    """Those whose whole effect `configured_files` gives."""
+    listed = list(map(graph.project.from_top, paths))
+    found = {path for path in listed if basename(path) in INSTALL_FILES}
+    if documents := _documents(listed):
+        found |= _extending(graph, documents).intersection(documents)
+    return set(map(graph.project.from_root, found))
+
+
+def _documents(paths: list[str]) -> list[str]:
+    """A tsconfig can extend a JSON file of any name."""
+    return [path for path in paths if path.endswith(".json") and basename(path) not in INSTALL_FILES]
+
+
+def _extending(graph: Graph, documents: list[str]) -> set[str]:
+    """The tsconfigs and their bases that are one of the documents, or extend one at any remove."""
     resolver = graph.resolver
     configs = [path for path in graph.listing.paths if is_settings(path) and _is_tsconfig(path)]
     extenders = defaultdict(list)
@@ -35,7 +48,7 @@ def _extending(graph: Graph, documents: list[str]) -> list[str]:
                 extenders[graph.listing.real(base)].append(path)
                 configs += {base} - known
                 known.add(base)
-    return sorted(filter(_is_tsconfig, reachable(documents, extenders) & known))
+    return reachable(documents, extenders) & known
 
 
 def _compiled_with(graph: Graph, paths: list[str]) -> list[str]:

@@ -118,3 +118,24 @@ def test_outside_git_paths_work_and_a_missing_file_is_known_by_its_importers(tmp
     plain = Repo(tmp_path / "plain", git=False).write({"a.ts": importing("./gone")})
     assert sources(plain, "gone.ts") == ["a.ts"]
     assert "name what changed" in plain.run("affected", code=2).stderr
+
+
+def test_it_says_what_it_assumed_and_what_it_could_not_follow(mono):
+    mono.write({"solo/x.ts": "import(name)"}).commit().write({"lib/rates.csv": ""})
+    told = mono.run("affected").stderr
+    assert "lib/rates.csv affects all of the package in lib, because nothing imports it." in told
+    assert "Not followed: 1 import" in told
+    assert mono.json("affected")["assumed"] == [
+        {"path": "lib/rates.csv", "reason": "nothing imports it", "folder": "lib", "onlyTests": False}
+    ]
+
+
+def test_a_submodule_bump_affects_its_importers(mono, tmp_path):
+    library = Repo(tmp_path / "library").write({"index.js": ""}).commit()
+    mono.git("-c", "protocol.file.allow=always", "submodule", "-q", "add", library.root, "vendor/lib")
+    mono.write({"solo/x.ts": importing("../vendor/lib")}).commit()
+    assert sources(mono) == []
+    Repo(mono.root / "vendor/lib", git=False).commit()
+    assert mono.json("affected")["deleted"] == []
+    assert sources(mono) == sources(mono, "vendor/lib") == ["solo/x.ts"]
+    assert sources(mono.commit(), "--since", "HEAD~", "--at", "HEAD") == ["solo/x.ts"]
