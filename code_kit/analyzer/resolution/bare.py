@@ -67,6 +67,8 @@ class Bare:
         known = [prefix for prefix, _ in self._configured_in(importer.folder)]
         known += (name.removesuffix("*").rstrip("/") for tsconfig in tsconfigs for name in tsconfig.aliases)
         for alias in self._tools.of(importer):
+            if below(alias.config, importer.folder) is None:  # It is checked against its own package's settings.
+                continue
             if alias.name is None:
                 is_unread = not known
             else:
@@ -173,7 +175,13 @@ class Bare:
         mapped = self._by_tool(importer, request, kind, for_tests)
         if mapped and (mapped.state == "file" or not target.path):
             return mapped
-        # A test runner's computed aliases are mostly made from the tsconfig's.
-        aliases = self._tools.of(importer) + ([] if importer.tsconfig and importer.tsconfig.aliases else for_tests)
-        may_be_alias = target.package and ":" not in name and any(alias.name is None for alias in aliases)
+        unnamed = (alias for alias in self._tools.of(importer) + for_tests if alias.name is None)
+        may_be_alias = (
+            target.package and ":" not in name and not all(self._repeats_paths(importer, it) for it in unnamed)
+        )
         return target._replace(reason=UNKNOWN_ALIAS) if may_be_alias else target
+
+    def _repeats_paths(self, importer: Importer, computed: Alias) -> bool:
+        """Whether computed aliases are made from the tsconfig's `paths`, which are known."""
+        text = self._finder.settings_text(computed.config).lower()
+        return bool(importer.tsconfig and importer.tsconfig.aliases) and (b"tsconfig" in text or b"jsconfig" in text)

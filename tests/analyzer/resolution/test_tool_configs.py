@@ -142,6 +142,13 @@ def test_an_alias_that_cannot_be_read_is_not_judged(alias):
     assert problems(files | {"app/tsconfig.json": {"compilerOptions": {"paths": {"data/*": ["code/db/*"]}}}}) == {}
 
 
+def test_aliases_that_are_computed_from_the_tsconfig_hide_nothing():
+    files = {"package.json": {}, "tsconfig.json": {"compilerOptions": {"paths": {"@/*": ["./*"]}}}}
+    files["babel.config.js"] = "x = {alias: aliasesOf(require('./tsconfig.json'))}"
+    assert target(files, "hoisted") == ("package", None, "hoisted", None, ())
+    assert problems(files | {"app/tsconfig.json": {}, "app/vite.config.js": ""}) == {}
+
+
 def test_names_that_refer_to_each_other_without_end():
     doubling = "".join(f"const a{n} = [...a{n + 1}, ...a{n + 1}];" for n in range(60))
     config = doubling + "const f = () => f(), b = b; x = {resolve: {alias: {data: f(), b, c: a0}}}"
