@@ -63,7 +63,8 @@ class Bare:
 
     def check_aliases(self, importer: Importer) -> None:
         """Notes the aliases that cannot be read, unless the tsconfig or code-kit's own config stands in for them."""
-        tsconfigs = self._tsconfigs.projects_at(importer.nearest_tsconfig.folder) if importer.nearest_tsconfig else []
+        folders = [importer.folder, *([importer.nearest_tsconfig.folder] if importer.nearest_tsconfig else [])]
+        tsconfigs = [tsconfig for folder in folders for tsconfig in self._tsconfigs.projects_at(folder)]
         known = [prefix for prefix, _ in self._configured_in(importer.folder)]
         known += (name.removesuffix("*").rstrip("/") for tsconfig in tsconfigs for name in tsconfig.aliases)
         for alias in self._tools.of(importer):

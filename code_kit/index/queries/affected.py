@@ -10,7 +10,7 @@ from code_kit.analyzer.resolution.finder import is_settings
 from code_kit.analyzer.resolution.resolver import UNKNOWN_ALIAS
 from code_kit.errors import UserError
 from code_kit.index import git
-from code_kit.index.algorithms.traversal import walk
+from code_kit.index.algorithms.traversal import reachable, walk
 from code_kit.index.git.branches import merge_base
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
@@ -24,6 +24,8 @@ from code_kit.index.snapshots.deleted import last_files
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
 from code_kit.paths import join, parent
+
+_NOT_TYPE_ONLY = where.Condition("NOT type_only")
 
 
 class ChangedFiles(NamedTuple):
@@ -145,17 +147,27 @@ def _effects(workspace: Workspace, graph: Graph, change: ChangedFiles) -> tuple[
         reached.update(filter(graph.has_file, retargeted.union(configured_files(earlier, change.paths))))
         explained |= settings_among(earlier, change.paths)
         explained |= {target for _, target in earlier_edges if not graph.has_file(target)}
-    importers = defaultdict(list)
-    for source, target in edges:
-        importers[target].append(source)
+    importers, value_importers = _importers(edges), _importers(graph.edges(where.ALL, _NOT_TYPE_ONLY))
     submodules = [*graph.listing.nested_repositories, *(change.before.nested_repositories if change.before else ())]
     for folder in set(map(graph.project.from_root, submodules)).intersection(change.paths):
         # Its files are not listed, so each import of one is unresolved, with the file that it would be.
         if inside := [source for source, target in edges if target.startswith((folder + "/", folder + "."))]:
-            importers[folder] += inside
+            importers[folder] = value_importers[folder] = inside
     implied = Implied(graph, importers, change.paths, explained)
-    found = walk(sorted(reached), lambda path: zip(chain(importers.get(path, ()), implied.dependents(path)), repeat(0)))
+
+    def dependents(path: str) -> Iterable[tuple[str, None]]:
+        return zip(chain(value_importers.get(path, ()), implied.dependents(path)), repeat(None))
+
+    # A setup file or a config that only takes a type from a changed file does the same as before.
+    found = reachable(walk(sorted(reached), dependents), importers)
     return [path for path in found if not path.startswith("../")], implied.assumptions
+
+
+def _importers(edges: list[tuple[str, str]]) -> dict[str, list[str]]:
+    importers = defaultdict(list)
+    for source, target in edges:
+        importers[target].append(source)
+    return importers
 
 
 def packages_holding(graph: Graph, paths: Iterable[str]) -> list[WorkspacePackage]:

@@ -147,6 +147,7 @@ def test_aliases_that_are_computed_from_the_tsconfig_hide_nothing():
     files["babel.config.js"] = "x = {alias: aliasesOf(require('./tsconfig.json'))}"
     assert target(files, "hoisted") == ("package", None, "hoisted", None, ())
     assert problems(files | {"app/tsconfig.json": {}, "app/vite.config.js": ""}) == {}
+    assert problems(files | {"e2e/tsconfig.json": {}, "e2e/jest.config.js": ""}) == {}
 
 
 def test_names_that_refer_to_each_other_without_end():

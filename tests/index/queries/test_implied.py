@@ -17,7 +17,10 @@ FILES = {
     "web/jest.config.js": r"x = {moduleNameMapper: {'\\.svg$': '<rootDir>/boot/stub.js', a: '<rootDir>/src/api.ts'}}",
     "web/.mocharc.yml": "require: boot/mocha.js",
     "web/drizzle.config.ts": importing("./src/api"),
-    "web/boot/dom.ts": importing("./polyfill"),
+    "web/boot/dom.ts": importing("./polyfill") + "import type { T } from '../src/types';",
+    "web/src/card.ts": "@Component({ templateUrl: './card.html' }) class Card {}; import './card.scss';",
+    "web/src/card.scss": "@use 'colors';",
+    "web/src/menu.ts": "import.meta.glob('./items/*.js');",
     "web/src/a.test.ts": importing("./api"),
     "web/src/b.test.ts": importing("./card", "./menu"),
     "web/src/api.ts": importing("id"),
@@ -27,18 +30,19 @@ FILES = {
     "site/c.test.ts": importing("../web/src/card"),
     "other/package.json": {"name": "other"},
 }
-EMPTY = "web/src/card.ts web/src/menu.ts web/src/canned.ts id/web.js id/node.js other/d.test.ts"
+EMPTY = "web/src/canned.ts id/web.js id/node.js other/d.test.ts"
 BOOT = "polyfill.ts plugin.ts node.js stub.js mocha.js"
 CASES = {
     "a": "web/src/api.ts web/src/__snapshots__/a.test.ts.snap web/src/a.test.ts-snapshots/x.png "
-    "web/src/__mocks__/api.ts web/src/canned.ts",
-    "b": "web/src/menu.ios.ts",
+    "web/src/__mocks__/api.ts web/src/canned.ts id/web.js",
+    "b": "web/src/menu.ios.ts web/src/items/csv.js",
+    "bc": "web/src/card.html web/src/_colors.scss",
     "ab": "web/jest.config.js web/boot/dom.ts web/boot/polyfill.ts web/boot/node.js web/boot/stub.js web/boot/mocha.js "
     "web/__mocks__/fs.js web/src/setupTests.js web/src/__fixtures__/input.js",
     "abc": "web/vite.config.ts web/boot/plugin.ts web/drizzle.config.ts web/.env web/src/rates.csv "
     "web/test/expected.md web/fixtures/app/data.json",
     "abcd": ".swcrc",
-    "": "README.md web/LICENSE web/docs/picture.png web/src/unused.ts",
+    "": "README.md web/LICENSE web/docs/picture.png web/src/unused.ts web/src/types.ts",
 }
 
 
