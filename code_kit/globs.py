@@ -12,7 +12,7 @@ class GlobError(ValueError):
 
 
 class Globs:
-    """Matches paths against any of some globs. One that ends in a plain name also matches all below that name."""
+    """Matches paths against any of some globs. One that names folders, as `src` and `feature-*` do, takes all below."""
 
     def __init__(self, patterns: Iterable[str], *, below: bool = True) -> None:
         self.patterns = tuple(patterns)
@@ -22,7 +22,7 @@ class Globs:
         for pattern in self.patterns:
             for alternative in expand(pattern):
                 last = alternative.rpartition("/")[2]
-                if below and (pattern.endswith("/") or not _is_wild(last)) and last != "**":
+                if below and (pattern.endswith("/") or _names_folders(last)) and last != "**":
                     alternative += "/**"
                 folder, rest = split_glob(alternative)
                 if rest == "**":
@@ -78,6 +78,11 @@ def _normalize(pattern: str) -> str:
     while "***" in pattern:
         pattern = pattern.replace("***", "**")
     return "/".join(part for part in pattern.strip().replace("\\", "/").split("/") if part not in ("", "."))
+
+
+def _names_folders(segment: str) -> bool:
+    """`*.ts` is about files, and so is `*` alone."""
+    return not _is_wild(segment) or ("." not in segment and bool(segment.strip("*?")))
 
 
 def _is_wild(segment: str) -> bool:

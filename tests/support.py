@@ -48,6 +48,13 @@ class Repo:
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
+    def move(self, old, new):
+        """Renames a folder within its parent, also in the specifiers that name it."""
+        self.git("mv", old, new)
+        for path in self.root.rglob("*.ts"):
+            path.write_bytes(path.read_bytes().replace(*(f"/{Path(name).name}/".encode() for name in (old, new))))
+        return self
+
     def commit(self, message="Change"):
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message)

@@ -85,6 +85,14 @@ class Workspace:
             self._graphs[key] = self._graph_on(self._indexed[-1])
         return self._graphs[key]
 
+    def renamed_graph(self, options: GraphOptions, listing: "Listing", shown_as: Mapping[str, str]) -> Graph:
+        """The graph of a snapshot, with some files under other paths. It is never stored."""
+        from code_kit.index.graph.renamed import RenamedListing, RenamingLinker
+
+        renamed, options = RenamedListing(listing, shown_as), options._replace(key=f"renamed {options.key}")
+        self._linkers[renamed, options.key] = RenamingLinker(renamed, options)
+        return self.graph(options, renamed)
+
     def direct_graph(self, options: GraphOptions, snapshot: Snapshot) -> Graph:
         """The same graph, loaded without the index. That is quicker for questions about a few files."""
         if (key := (snapshot, options.key, False)) not in self._graphs:

@@ -37,7 +37,13 @@ class Exceptions:
         for position, (item, sources, targets, packages) in self._in_force.items():
             if item.get("rule", rule) == rule and item.get("name", name) == name and sources(found.source):
                 # A package may be named under `to` as well.
-                names = spellings(found.package) | {found.specifier} if found.package else ()
+                names = (
+                    spellings(found.package) | {found.specifier}
+                    if found.package
+                    else [found.specifier]
+                    if found.reason
+                    else []
+                )
                 if (
                     not (targets or packages)
                     or (found.target and targets(found.target))

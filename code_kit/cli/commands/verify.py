@@ -10,14 +10,16 @@ from code_kit.cli.reporters.text import report_lines, tell_problems, totals, unc
 from code_kit.errors import UserError
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.snapshots.commits import staged_tree
-from code_kit.rules.checks.gate import Verdict, subject_of, verify
+from code_kit.rules.checks.gate import Verdict, verify
+from code_kit.rules.checks.subject import subject_of
 
-_ALONE = "There is no remote and no main branch to compare with, so the tree was judged against its baseline alone."
+_ALONE = "There is no remote and no default branch to compare with, so the tree was judged against its baseline alone."
 
 
 @click.command("verify")
+@click.argument("files", nargs=-1, type=click.Path(exists=True))
 @click.option(
-    "--base", metavar="REF", help="The branch to compare with. [default: origin/main, main, or the remote's default]"
+    "--base", metavar="REF", help="The branch to compare with. [default: origin/main, else the default branch]"
 )
 @click.option(
     "--branch", metavar="NAME", help="The branch's name, which gives its lane. [default: the one checked out]"
@@ -29,6 +31,7 @@ _ALONE = "There is no remote and no main branch to compare with, so the tree was
 @common_options()
 def command(
     invocation: Invocation,
+    files: tuple[str, ...],
     base: str | None,
     branch: str | None,
     no_checks: bool,
@@ -37,6 +40,8 @@ def command(
     output: str,
 ) -> int:
     """Fail if the tree breaks a rule, or a branch weakens the baseline or the rules.
+
+    FILES are accepted because lint-staged appends them. The whole tree is judged all the same.
 
     \b
     Example:
@@ -69,13 +74,15 @@ def _report(verdict: Verdict, output: str, tree: Snapshot, base_commit: str | No
     report = verdict.report
     compared = f" against {base_commit[:10]}" if base_commit else ""
     outcome = styled(f"Passed{compared}.", "green") if verdict.passes else styled(f"Failed{compared}.", "red")
-    summary = [totals(report), unchecked_line(report.unchecked), outcome]
+    widened = [f"Widened: {sentence}" for sentence in verdict.widened]
+    summary = [*widened, totals(report), unchecked_line(report.unchecked), outcome]
     if output == "json":
         document = report_json(report)
         document["violations"] += (violation_json(violation) | {"loosened": True} for violation in verdict.loosened)
         show_json(
             document
             | {"failures": list(map(note_json, verdict.failures)), "base": base_commit, "passed": verdict.passes}
+            | {"widened": verdict.widened, "notices": verdict.notices}
         )
     elif output == "text":
         failures = [styled(line, "red") for note in verdict.failures for line in note.located().split("\n")]

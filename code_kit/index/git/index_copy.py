@@ -13,6 +13,7 @@ OPTIONS = ("-c", "core.splitIndex=false", "-c", f"core.hooksPath={os.devnull}")
 
 _SECOND = 10**9
 _ONE_USE = ".once"
+_UNTRACKED_CACHE = b"UNTR"
 _MAX_COPIES = 32
 _VOUCH_FROM_FILES = 300
 
@@ -56,9 +57,11 @@ def _copy(project: Project, data: bytes, path: str, written_ns: int) -> str:
     os.utime(draft, ns=(next_second, next_second))
     env = {"GIT_INDEX_FILE": draft}
     entries = git.finish(git.start(project.top, "ls-files", "-z", "--stage", "--debug", env=env))
-    if doubtful := _doubtful(project, entries, written_ns):
+    # git would take the same word for the folders in its untracked cache, of which nothing is proved.
+    if (doubtful := _doubtful(project, entries, written_ns)) or _UNTRACKED_CACHE in data:
         # An entry that is put in anew has no times, so git reads its file.
-        update = git.start(project.top, *OPTIONS, "update-index", "-z", "--index-info", env=env)
+        without_cache = ("-c", "core.untrackedCache=false", "update-index", "--no-untracked-cache")
+        update = git.start(project.top, *OPTIONS, *without_cache, "-z", "--index-info", env=env)
         git.finish(update, b"".join(entry + b"\0" for entry in doubtful))
         os.utime(draft, ns=(next_second, next_second))
     if not is_over:  # A file may yet change within that second, so the proof holds for this run alone.

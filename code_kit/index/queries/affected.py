@@ -85,7 +85,7 @@ def find_affected(
 
 
 def change_between(before: Listing, after: Listing) -> ChangedFiles:
-    differing = {path for path, _ in before.blobs.items() ^ after.blobs.items()}
+    differing = after.differing_from(before)
     return ChangedFiles(sorted(map(after.project.from_root, differing)), before)
 
 

@@ -24,6 +24,8 @@ class IgnoreRules:
         self._process: git.Process | None = None
 
     def ignore(self, path: str) -> bool:
+        if path.startswith("../"):
+            return False
         if path not in self._answers:
             if self._project.git_dir:
                 # Only for a file that a pattern lists is git's index read, which takes long in a large repository.

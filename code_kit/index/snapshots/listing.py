@@ -57,6 +57,8 @@ class Listing(Snapshot):
         self.links: set[str] = set()
         self.only_in_git: set[str] | None = None
         """The files that cannot be read from disk; None for all of them."""
+        self.converted: dict[str, str] = {}
+        """git's hash of each unchanged file that a filter converts. `blobs` has that of its content on disk."""
         self.contents: dict[str, bytes] = {}
         self.nested_repositories: list[str] = []
         self.unsettled: set[str] = set()
@@ -87,11 +89,16 @@ class Listing(Snapshot):
         prefix = self.project.prefix
         return [path[len(prefix) :] for path in self.below(prefix)] if prefix else self.paths
 
-    def matches_any(self, globs: Globs) -> bool:
+    def differing_from(self, other: "Listing") -> set[str]:
+        """The paths that git would list as changed between the two."""
+        own, others = (side.blobs | side.converted if side.converted else side.blobs for side in (self, other))
+        return {path for path, _ in own.items() ^ others.items()}
+
+    def matches_any(self, globs: Globs, endings: tuple[str, ...] = ("",)) -> bool:
         """Whether a file matches globs that are relative to the root."""
         prefix = self.project.prefix
         paths = (path for folder in globs.folders() for path in self.below(prefix + folder[:-1]))
-        return any(globs(path[len(prefix) :]) for path in paths)
+        return any(globs(path[len(prefix) :]) for path in paths if path.endswith(endings))
 
     @cached_property
     def paths(self) -> list[str]:

@@ -2,19 +2,27 @@
 
 import contextlib
 import os
+import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 
+from code_kit.analyzer.languages import SCRIPTS, SOURCES
 from code_kit.batches import batches
 from code_kit.index import git
 from code_kit.index.project import as_bytes, as_text
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.snapshots.commits import commit_tree
+from code_kit.index.snapshots.listing import Listing
 
 _DIFF = ("-z", "--name-status", "--find-renames", "-l0")
 _REMOVALS = ("log", "-m", "--no-renames", "--no-follow", "--no-show-signature", "--diff-filter=D", "--format=%H", "-s")
 _MAX_RENAMES_IN_A_ROW = 20
+_WORD = rb"""'[^'\n]*'|"[^"\n]*"|([A-Za-z_$][\w$]*)"""
+_KEYWORDS = frozenset(
+    b" import export from require module exports default as type const let var function return".split(b" ")
+)
 
 
 def follow_renames(
@@ -40,6 +48,18 @@ def follow_renames(
     return {path: project.from_root(place) for path, place in places.items()}
 
 
+def renames_between(old: Listing, new: Listing) -> dict[str, str]:
+    """For each file that has moved, its old path by its new, each from its own root. In doubt, a namesake counts."""
+    old_paths, new_paths = set(old.files()), set(new.files())
+    gone, added = map(old.project.from_top, old_paths - new_paths), map(new.project.from_top, new_paths - old_paths)
+    pairs = _pair_contents(old, new, filter(_is_read, gone), list(filter(_is_read, added)), by_name_alone=True)
+    return {new.project.from_root(to): old.project.from_root(source) for source, to in pairs.items()}
+
+
+def _is_read(path: str) -> bool:
+    return path.endswith((*SOURCES, ".json"))
+
+
 def _moved(places: dict[str, str], steps: dict[str, str]) -> dict[str, str]:
     return {path: steps.get(place, place) for path, place in places.items()}
 
@@ -52,12 +72,16 @@ def _renames_in_history(top: str, tip: str, paths: list[str]) -> dict[str, str]:
         wanted = set(batch)
         for commit in reversed(dict.fromkeys(commits)):
             changes = git.run(top, "diff-tree", "-r", "-m", "--no-commit-id", *_DIFF, commit)
-            renames |= {old: new for old, new in _pairs(changes, str).items() if old in wanted}
+            renames |= {
+                old: new
+                for old, new in _pairs(changes, str, partial(_are_alike_in, top, commit)).items()
+                if old in wanted
+            }
     return renames
 
 
 def _pair_contents(
-    old: Snapshot, new: Snapshot, old_paths: Iterable[str], new_paths: Collection[str]
+    old: Snapshot, new: Snapshot, old_paths: Iterable[str], new_paths: Collection[str], *, by_name_alone: bool = False
 ) -> dict[str, str]:
     """Has git compare the files that only `old` has with those that only `new` has."""
     sides = {
@@ -67,6 +91,7 @@ def _pair_contents(
     if not all(paths for _, paths in sides.values()):
         return {}
     names = {}
+    contents = {}
     with tempfile.TemporaryDirectory() as folder:
         for side, (snapshot, paths) in sides.items():
             os.mkdir(os.path.join(folder, side))
@@ -74,12 +99,29 @@ def _pair_contents(
                 name = f"{side}/{side}{number}"
                 names[name] = path
                 with contextlib.suppress(OSError), open(os.path.join(folder, name), "wb") as file:
-                    file.write(snapshot.read(path).replace(b"\r\n", b"\n"))
+                    contents[path] = snapshot.read(path).replace(b"\r\n", b"\n")
+                    file.write(contents[path])
         changes = git.finish(git.start(folder, "diff", "--no-index", *_DIFF, "old", "new"), succeeds=(0, 1))
-    return _pairs(as_text(changes), names.__getitem__)
+
+    def are_alike(source: str, to: str) -> bool:
+        return by_name_alone or _share_words(contents.get(source, b""), contents.get(to, b""))
+
+    return _pairs(as_text(changes), names.__getitem__, are_alike)
 
 
-def _pairs(changes: str, path_of: Callable[[str], str]) -> dict[str, str]:
+def _are_alike_in(top: str, commit: str, source: str, to: str) -> bool:
+    parents = git.run(top, "rev-parse", commit + "^@").split()
+    old = next(filter(None, (git.attempt(top, "cat-file", "blob", as_bytes(f"{one}:{source}")) for one in parents)), "")
+    return _share_words(old.encode(), (git.attempt(top, "cat-file", "blob", as_bytes(f"{commit}:{to}")) or "").encode())
+
+
+def _share_words(one: bytes, other: bytes) -> bool:
+    """Whether two files use mostly the same names. A move changes specifiers, which do not count."""
+    fewer, more = sorted((set(re.findall(_WORD, text)) - _KEYWORDS for text in (one, other)), key=len)
+    return 2 * len(fewer & more) > len(fewer) or not more
+
+
+def _pairs(changes: str, path_of: Callable[[str], str], are_alike: Callable[[str, str], bool]) -> dict[str, str]:
     """The renames in git's output, and moves that it misses because fixing the imports rewrote most of a small file."""
     renames = {}
     unpaired: dict[str, set[str]] = defaultdict(set)
@@ -91,6 +133,11 @@ def _pairs(changes: str, path_of: Callable[[str], str]) -> dict[str, str]:
         else:
             unpaired[status].add(path)
     namesakes = _namesakes(unpaired["D"] | renames.keys(), unpaired["A"] | set(renames.values()))
+    namesakes = {
+        source: to
+        for source, to in namesakes.items()
+        if renames.get(source) == to or _stem(source) == _stem(to) or are_alike(source, to)
+    }
     # Among files that are much alike, git may cross the pairs. Then their names know better.
     taken = set(namesakes.values())
     return namesakes | {old: new for old, new in renames.items() if old not in namesakes or new not in taken}
@@ -103,6 +150,11 @@ def _namesakes(removed: set[str], added: set[str]) -> dict[str, str]:
         by_ending: dict[tuple[str, ...], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for side, paths in enumerate((removed - pairs.keys(), added - set(pairs.values()))):
             for path in paths:
-                by_ending[tuple(path.split("/")[-length:])][side].append(path)
+                by_ending[tuple(_stem(path).split("/")[-length:])][side].append(path)
         pairs |= {old[0]: new[0] for old, new in by_ending.values() if len(old) == len(new) == 1}
     return pairs
+
+
+def _stem(path: str) -> str:
+    """The same for a.js and the a.ts that it is ported to."""
+    return path.rpartition(".")[0] + ".*" if path.endswith(SCRIPTS) else path

@@ -4,11 +4,13 @@ import contextlib
 import os
 import re
 import stat
+from collections.abc import Iterator
 
 from code_kit.analyzer.languages import WITH_IMPORTS
 from code_kit.files import MAX_FILE_BYTES, read_file
 from code_kit.index import git
 from code_kit.index.git import index_copy, status
+from code_kit.index.git.filters import converted_files
 from code_kit.index.project import Project, as_text, on_disk
 from code_kit.index.snapshots.ignores import IgnoreRules
 from code_kit.index.snapshots.listing import LINK, Listing, hash_blob
@@ -55,7 +57,9 @@ def parse_index(project: Project, entries: str, slot: str | None) -> tuple[Listi
 
 def _from_git(project: Project, running: status.Status) -> Listing | None:
     try:
-        listing, distrusted = parse_index(project, as_text(git.finish(running.tracked)), "work")
+        entries = as_text(git.finish(running.tracked))
+        listing, distrusted = parse_index(project, entries, "work")
+        attribute_files = {".gitattributes", *_files_called(".gitattributes", entries)}
         changes = git.fields(as_text(git.finish(running.changed)))
     finally:
         git.stop(running.changed)
@@ -68,8 +72,15 @@ def _from_git(project: Project, running: status.Status) -> Listing | None:
             listing.only_in_git.add(path)
         else:
             _take_from_disk(listing, path)
+    attribute_files.update(change[3:] for change in changes if change.endswith(".gitattributes"))
+    for path in converted_files(project, attribute_files, _HASHED):
+        if path in listing.blobs and path not in distrusted:
+            listing.converted[path] = listing.blobs[path]
+            _take_from_disk(listing, path)
     for change in changes:
         code, path = change[:2], change[3:]
+        if code[1] != " ":
+            listing.converted.pop(path, None)
         if path.endswith("/"):
             listing.nested_repositories.append(path[:-1])
         elif code in (" D", "MD", "AD", "TD"):
@@ -78,6 +89,12 @@ def _from_git(project: Project, running: status.Status) -> Listing | None:
         elif code[1] != " " or (code == "D " and path in listing.blobs):
             _take_from_disk(listing, path)
     return listing
+
+
+def _files_called(name: str, entries: str) -> Iterator[str]:
+    """Those in folders. Searching the text is several times quicker than testing each path."""
+    for match in re.finditer(re.escape(f"/{name}\0"), entries):
+        yield entries[entries.rfind("\t", 0, match.start()) + 1 : match.end() - 1]
 
 
 def _take_from_disk(listing: Listing, path: str) -> None:

@@ -42,7 +42,10 @@ class ParseCache:
                     yield path, known[key]
                 else:
                     missing.setdefault(key, []).append(path)
-        twins = list(missing.values())
+        yield from self._parse(snapshot, list(missing.values()), part)
+
+    def _parse(self, snapshot: Listing, twins: list[list[str]], part: str) -> Iterator[tuple[str, bytes]]:
+        """Parses the first of each list of files that were listed with the same content."""
         jobs = [(snapshot.address(same[0]), dialect_of(same[0]), part) for same in twins]
         results = self._progress(parse_all(jobs), len(jobs)) if self._progress else parse_all(jobs)
         for position, (blob, data) in results:
@@ -58,7 +61,7 @@ class ParseCache:
                 self.parsed += 1
                 snapshot.unsettled.add(same[0])
                 yield same[0], data
-                yield from self.results(db, snapshot, same[1:], part)
+                yield from self._parse(snapshot, [[path] for path in same[1:]], part)
 
     def find(self, db: sqlite3.Connection, keys: Sequence[str]) -> dict[str, bytes]:
         found = {key: self.fresh[key] for key in keys if key in self.fresh}

@@ -12,6 +12,7 @@ from code_kit.rules.checks.proposal import Change, additions
 from code_kit.rules.config.model import Config
 from code_kit.rules.judge import judge
 from code_kit.rules.violation import Violation
+from code_kit.wording import listed
 
 _DEFERRED = (
     "Time ran out while the index was built, so the check for cycles and forbidden chains is deferred to the stop "
@@ -34,18 +35,30 @@ def precheck(
     if len(paths) == 1 and proposed.same_targets_as and not config.needs_whole_graph:
         # Most imports that a file gains break no rule, and then its others need not be resolved.
         gained = additions(config, paths[0], changes[paths[0]])
-        if not gained.problems and not judge(
-            workspace.partial_graph(options, proposed, {paths[0]: gained}), config, paths
-        ):
-            return Precheck([], [])
+        trial = workspace.partial_graph(options, proposed, {paths[0]: gained})
+        if not gained.problems and not judge(trial, config, paths):
+            return Precheck([], _notices(trial, paths))
     after = workspace.direct_graph(options, proposed)
-    notices = [f"{note.path} was not checked: {note.message}." for note in after.problems(paths) if note.is_unread]
+    notices = _notices(after, paths)
     edges = _edges(after, config, paths)
     if edges and edges - _edges(workspace.direct_graph(options, workspace.disk), config, paths):
         if workspace.catch_up(options, deadline):
             return Precheck(_added(workspace, config, proposed, paths, in_whole_graph=True), notices)
         notices.append(_DEFERRED)
     return Precheck(_added(workspace, config, proposed, paths, in_whole_graph=False), notices)
+
+
+def _notices(graph: Graph, paths: list[str]) -> list[str]:
+    notices = [f"{note.path} was not checked: {note.message}." for note in graph.problems(paths) if note.is_unread]
+    broken = graph.resolver.finder.problems  # Of the settings that resolving these imports came across.
+    if broken and (
+        unsure := [found.specifier for found in graph.imports(paths) if found.state in ("package", "unresolved")]
+    ):
+        for path, problem in broken.items():
+            notices.append(
+                f"{listed(unsure, 3)} may not have been checked, because of {graph.project.from_root(path)}: {problem}."
+            )
+    return notices
 
 
 def _edges(graph: Graph, config: Config, paths: list[str]) -> set[Hashable]:

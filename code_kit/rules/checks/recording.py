@@ -1,12 +1,14 @@
 """What `baseline --write` records. After the first time, the baseline only shrinks."""
 
+from code_kit.errors import UserError
 from code_kit.index.git.branches import merge_base
+from code_kit.index.project import CONFIG_PATH
 from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
 from code_kit.rules.baseline.file import NO_BASELINE, Baseline, write_baseline
 from code_kit.rules.baseline.matching import entries_of, new_violations
-from code_kit.rules.checks.gate import at_old_root
+from code_kit.rules.checks.subject import at_old_root
 from code_kit.rules.checks.tree import Report, report_on
 from code_kit.rules.config.model import Config
 from code_kit.rules.judge import judge
@@ -22,6 +24,11 @@ def rewrite_baseline(
     base: str | None = None,
 ) -> tuple[int, Report]:
     """Writes the baseline. Gives how many entries it has, and the report as it stands with them."""
+    if config.is_draft:
+        raise UserError(
+            f"The baseline belongs to {CONFIG_PATH}, so it is not written from another config. Leave out --config, "
+            "or switch the draft on with: code-kit init --accept"
+        )
     project = workspace.project
     report = report_on(workspace.graph(config.graph_options, tree), config, baseline or NO_BASELINE)
     new = [violation for violation in report.violations if not violation.baselined]

@@ -1,17 +1,15 @@
 """The state of a whole tree: its violations, which of them the baseline excuses, and what was not judged."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 from code_kit.globs import Globs
-from code_kit.index.algorithms.traversal import reachable
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
 from code_kit.notes import Note
-from code_kit.paths import parent, upwards
 from code_kit.rules.baseline.file import Baseline
 from code_kit.rules.baseline.matching import entries_of, excuses, match_entries
+from code_kit.rules.baseline.undecided import undecided_entries
 from code_kit.rules.config.model import Config
 from code_kit.rules.exceptions import IdleException
 from code_kit.rules.judge import scope_of, violations_in
@@ -44,7 +42,11 @@ class Report(NamedTuple):
 
 
 def report_on(graph: Graph, config: Config, baseline: Baseline) -> Report:
-    scope = scope_of(graph, config)
+    return report_in(scope_of(graph, config), config, baseline)
+
+
+def report_in(scope: Scope, config: Config, baseline: Baseline) -> Report:
+    graph = scope.graph
     found = violations_in(scope, config.kinds)
     entries = baseline.entries(graph)
     recorded = match_entries(entries, entries_of(found), graph.snapshot, config)
@@ -53,7 +55,7 @@ def report_on(graph: Graph, config: Config, baseline: Baseline) -> Report:
     ]
     in_use = {entry.identity for entry in recorded.values()}
     unused = {entry for entry in entries if entry.identity not in in_use}
-    undecided = _undecided(scope, config, unused)
+    undecided = unused if config.is_draft else undecided_entries(scope, config, unused)
     unchecked = _unchecked(scope, config)
     return Report(
         violations, recorded, sorted(unused - undecided), sorted(undecided), scope.exceptions.idle(), unchecked
@@ -80,31 +82,11 @@ def empty_globs(scope: Scope, config: Config) -> list[str]:
     return list(dict.fromkeys(empty))
 
 
-def _undecided(scope: Scope, config: Config, unused: set[Entry]) -> set[Entry]:
-    """The entries that a broken file may hide: the importer, a barrel behind it, or settings above either end."""
-    if not unused:
-        return set()
-    graph = scope.graph
-    folders = {"" if note.path.startswith("../") else parent(note.path) for note in graph.settings_problems()}
-    broken = {note.path for note in graph.problems(where.LOADED) if note.kind != "computed"}
-    importers = defaultdict(list)
-    for condition in (where.PASSED_ON, where.IN_A_LAYER) if broken else ():
-        for source, target in graph.edges(where.LOADED, where.INTO_NO_LAYER, condition):
-            importers[target].append(source)
-    hidden = reachable(broken, importers)
-    undecided = {
-        entry
-        for entry in unused
-        if entry.source in hidden or not folders.isdisjoint([*upwards(entry.source), *upwards(entry.target)])
-    }
-    # One hidden import takes the others of its cycle or chain with it.
-    transitive = {entry.rule for entry in undecided} & {kind.name for kind in config.kinds if kind.needs_whole_graph}
-    return undecided | {entry for entry in unused if entry.rule in transitive}
-
-
 def _unchecked(scope: Scope, config: Config) -> Unchecked:
     graph, project = scope.graph, scope.graph.project
     unresolved = [found for found in graph.imports(where.LOADED, where.UNRESOLVED) if config.covers(found.source)]
+    for found in unresolved:  # An exception that keeps one from failing the gate is not idle.
+        scope.exceptions.excuse("unresolved", found)
     files, in_layers = graph.count_sources()
     nested = (path for path in graph.listing.nested_repositories if path.startswith(project.prefix))
     return Unchecked(

@@ -19,7 +19,9 @@ def load_config(project: Project, path: str | None = None) -> Config | None:
     location = path or os.path.join(project.root, CONFIG_PATH)
     try:
         with open(location, "rb") as file:
-            return parse_config(project, file.read(), path or CONFIG_PATH)
+            config = parse_config(project, file.read(), path or CONFIG_PATH)
+        config.is_draft = os.path.realpath(location) != os.path.realpath(project.absolute(CONFIG_PATH))
+        return config
     except OSError as error:
         if path or os.path.lexists(location):
             raise ConfigError(path or CONFIG_PATH, [f"it cannot be read: {error.strerror}"]) from None

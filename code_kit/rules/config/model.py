@@ -1,6 +1,7 @@
 """The config, as the rules use it."""
 
 import os
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,13 +18,19 @@ SCHEMA_PATH = os.path.join(os.path.dirname(__file__), "schema.json")
 
 
 class Config:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, placed: Mapping[str, str | None] | None = None) -> None:
+        """`placed` puts some files in layers, whatever the globs say."""
         self.document = document
+        self.is_draft = False
+        """Whether it is another than the project's own, and so not the one that the baseline was recorded under."""
         self.ignore = Globs(document.get("ignore", ()))
         self.layers = {layer["name"]: Layer(layer) for layer in document.get("layers", ())}
         self.has_lead = "lead" in document
         """Whether the rules for a team are on."""
-        self._layer_by_path: dict[str, str | None] = {}
+        # `src/*` takes a deeper file only if no layer names it.
+        self._claims = [(layer.paths, layer) for layer in self.layers.values()]
+        self._claims += ((layer.deeper_paths, layer) for layer in self.layers.values() if layer.deeper_paths)
+        self._layer_by_path: dict[str, str | None] = dict(placed or {})
 
     @cached_property
     def kinds(self) -> list["RuleKind"]:
@@ -55,8 +62,8 @@ class Config:
     def layer_of(self, path: str) -> str | None:
         if path not in self._layer_by_path:
             self._layer_by_path[path] = None
-            for layer in () if path.startswith("../") else self.layers.values():
-                if layer.paths(path) and not layer.exclude(path):
+            for paths, layer in () if path.startswith("../") else self._claims:
+                if paths(path) and not layer.exclude(path):
                     self._layer_by_path[path] = layer.name
                     break
         return self._layer_by_path[path]

@@ -77,7 +77,9 @@ class RuleKind(ABC):
 
     def globs(self) -> dict[str, str]:
         """Those that choose its files: each as it is written, and as it is matched."""
-        return {glob: glob for rule in self.rules for glob in rule.paths.patterns}
+        return {
+            glob: glob + "/" if glob.endswith("/*") else glob for rule in self.rules for glob in rule.paths.patterns
+        }
 
     def selectors(self) -> Iterable[Selector]:
         """Those of its rules, so that any that match nothing can be listed. One that only allows has `removes`."""

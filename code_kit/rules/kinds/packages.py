@@ -46,9 +46,12 @@ class DeniedPackages(RuleKind):
 
     def _judge(self, found: Import, via: str = "") -> Violation | None:
         layer = self.layers[found.source_layer or ""]
-        if found.target_layer == layer.name or not names_package(self._denied[layer.name], found):
+        denied = self._denied[layer.name]
+        # A pattern such as `@shop/*` is not meant for the layer's own package. Its very name is.
+        is_own = found.target_layer == layer.name and not {found.package, found.specifier}.intersection(denied.patterns)
+        if is_own or not names_package(denied, found):
             return None
-        others = [other for other, denied in self._denied.items() if not names_package(denied, found)]
+        others = [other for other, patterns in self._denied.items() if not names_package(patterns, found)]
         place = f"a layer that may ({listed(others)})" if others else "a file outside the layers"
         message = f"imports {found.specifier}{via}, but {layer.name} may not import the package {found.package}."
         advice = f"Use it in {place}, and pass the result in."

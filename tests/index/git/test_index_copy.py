@@ -32,3 +32,20 @@ def test_edits_within_the_second_of_the_index(repo, monkeypatch, asks_at_once):
     time.sleep(1.02 - time.time() % 1)
     assert sorted(edited()) == sorted(edited()) == ["a.ts", "b.ts", "c.ts"]
     assert len(os.listdir(repo.root / ".git/code-kit/git-index")) == 1
+
+
+def test_the_untracked_cache_hides_no_file_made_in_the_second_of_the_index(repo):
+    repo.git("config", "core.untrackedCache", "true")
+    repo.git("config", "status.showUntrackedFiles", "all")
+    names = [f"src/f{number}.ts" for number in range(700)]
+    repo.write(dict.fromkeys(names, ""))
+    moment = 1_700_000_000 * 10**9
+    for name in (*names, "src"):
+        os.utime(repo.root / name, ns=(moment, moment))
+    repo.commit().git("status")
+    repo.git("config", "core.trustctime", "false")
+    repo.write({"src/new.ts": ""})
+    for name in ("src", ".git/index"):
+        os.utime(repo.root / name, ns=(moment, moment))
+    assert "new.ts" in repo.git("--no-optional-locks", "status", "--short")
+    assert working_tree(locate(repo.root)).is_file("src/new.ts")

@@ -33,10 +33,17 @@ def index_of(repo):
     return next((repo.root / ".git/code-kit").glob("*.sqlite"))
 
 
-def start(repo, *arguments, **options):
+def program_with(method, folder):
+    """code-kit as it runs where that is Python's way to start a process."""
+    start = f"if __name__ == '__main__':\n    multiprocessing.set_start_method({method!r})\n    main()\n"
+    (folder / "program.py").write_text(f"import multiprocessing\nfrom code_kit.__main__ import main\n{start}")
+    return [sys.executable, folder / "program.py"]
+
+
+def start(repo, *arguments, program=(EXECUTABLE,), **options):
     pipe = subprocess.PIPE
     return subprocess.Popen(
-        [EXECUTABLE, *arguments], cwd=repo.root, stdout=pipe, stderr=pipe, start_new_session=True, **options
+        [*program, *arguments], cwd=repo.root, stdout=pipe, stderr=pipe, start_new_session=True, **options
     )
 
 
@@ -157,16 +164,18 @@ def slow(layered):
 
 
 @needs_pool
-def test_a_dead_parser_is_an_error(slow):
-    process = start(slow, "verify")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_dead_parser_is_an_error(slow, tmp_path, method):
+    process = start(slow, "verify", program=program_with(method, tmp_path))
     os.kill(parsers_of(process)[0], signal.SIGKILL)
     assert b"A parser process died" in process.communicate(timeout=60)[1]
     assert process.returncode == 2
 
 
 @needs_pool
-def test_ctrl_c_ends_quietly_and_leaves_no_process(slow):
-    process = start(slow, "baseline")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_ctrl_c_ends_quietly_and_leaves_no_process(slow, tmp_path, method):
+    process = start(slow, "baseline", program=program_with(method, tmp_path))
     parsers_of(process)
     os.killpg(process.pid, signal.SIGINT)
     assert process.communicate(timeout=60) == (b"", b"")
@@ -180,8 +189,17 @@ def test_a_closed_pipe_ends_quietly(large):
     assert process.wait() == 141
 
 
-def test_the_pool_does_not_need_fork(large):
-    program = "import multiprocessing as m; m.set_start_method('spawn'); from code_kit.__main__ import main; main()"
-    done = subprocess.run([sys.executable, "-c", program, "baseline", "--json"], cwd=large.root, capture_output=True)
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_the_pool_needs_no_fork_runs_no_file_of_the_repository_and_leaves_nothing(large, tmp_path, method):
+    large.write({f"{name}.py": "open('ran', 'w').close()" for name in ("signal", "threading", "struct")})
+    (tmp_path / "temporary").mkdir()
+    done = subprocess.run(
+        [*program_with(method, tmp_path), "baseline", "--json"],
+        cwd=large.root,
+        capture_output=True,
+        env=os.environ | {"TMPDIR": str(tmp_path / "temporary")},
+    )
     assert [found["from"] for found in json.loads(done.stdout)["violations"]] == [ORDER]
     assert done.stderr == b""
+    assert not (large.root / "ran").exists()
+    assert not list((tmp_path / "temporary").iterdir())

@@ -176,7 +176,7 @@ def test_entries_follow_a_folder_of_small_files_with_the_same_name(layered, comm
 
 def test_entries_follow_a_layer_to_its_new_folder(recorded):
     recorded.git("switch", "-qc", "feature")
-    recorded.git("mv", "src/domain", "src/core")
+    recorded.move("src/domain", "src/core")
     recorded.configure(layers=[LAYERS[0] | {"paths": ["src/core"]}, *LAYERS[1:]]).run("verify")
     recorded.commit().run("baseline", "--write")
     assert entries(recorded) == [("src/core/order.ts", "src/db/client.ts", False)]

@@ -5,7 +5,7 @@ import tempfile
 import random_project
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import Repo
+from support import LAYERS, Repo
 
 from code_kit.files import read_existing
 from code_kit.index.project import locate
@@ -45,3 +45,29 @@ def test_the_verdict_is_what_baseline_newly_reports(files, config, script):
             )
             assert [(found.entry, found.line) for found in verdict] == [(found.entry, found.line) for found in new]
             before = after
+
+
+def test_with_no_index_a_cycle_is_refused_unless_time_runs_out(layered):
+    config = Config({"layers": LAYERS, "cycles": {}})
+    changes = {"src/domain/order.ts": Change(b"", b"import '../db/client';")}
+
+    def rules_broken(deadline):
+        violations, notices = ask_once(locate(layered.root), precheck, config, changes, deadline)
+        return sorted(found.entry.rule for found in violations), len(notices)
+
+    assert rules_broken(deadline=0) == (["layer"], 1)
+    assert rules_broken(deadline=None) == (["cycle", "layer"], 0)
+
+
+def test_a_sparse_checkout_changes_no_verdict(repo):
+    repo.configure(layers=[{"name": name, "paths": [name], "mayImport": []} for name in ("web", "db")])
+    files = {
+        "package.json": {"workspaces": ["*"]},
+        "db/package.json": {"name": "@s/db"},
+        "db/index.ts": "",
+        "web/a.ts": "",
+    }
+    repo.write(files).commit().git("sparse-checkout", "set", ".claude", "web")
+    assert repo.violations("precheck", "web/a.ts", stdin="import '@s/db';", code=1) == [
+        ("layer", "web/a.ts", "db/index.ts")
+    ]

@@ -189,10 +189,29 @@ def test_a_project_that_moves_is_compared_with_its_old_place(branch):
 def test_renaming_a_layers_folder_loosens_nothing(layered):
     layered.configure(layers=LAYERS, cycles={})
     layered.write({"src/domain/a.ts": "import './b';", "src/domain/b.ts": "import './a';"}).run("baseline", "--write")
-    layered.commit().git("mv", "src/domain", "src/core")
+    layered.commit().move("src/domain", "src/core")
     layered.configure(layers=[DOMAIN | {"paths": ["src/core"]}, *OTHERS], cycles={}).run("verify")
 
 
 def test_an_import_of_a_manifest_does_not_stand_for_the_files_beside_it(layered):
     layered.write({"src/db/package.json": {}, ORDER: "import '../db/package.json';"}).run("baseline", "--write")
     layered.commit().write({ORDER: BAD}).run("verify", code=1)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"cycles": {}},
+        {"layers": [{"name": "a", "paths": ["a.ts"], "mayImport": [], "mustNotReach": {"packages": ["pg"]}}]},
+    ],
+)
+def test_a_new_cycle_or_chain_is_shown_at_the_import_that_the_branch_added(repo, rules):
+    repo.configure(**rules).write({"a.ts": "import './b';", "b.ts": "import './z';", "z.ts": ""}).commit()
+    repo.write({"z.ts": "import './a';\nimport 'pg';"})
+    assert repo.run("verify", "--format", "github", code=1).stdout.startswith("::error file=z.ts")
+
+
+def test_file_names_from_lint_staged_are_accepted_and_a_mistyped_base_is_not(branch):
+    branch.write({ORDER: BAD}).git("add", "-A")
+    assert branch.violations("verify", "--staged", branch.root / "src/ui/page.ts", code=1)
+    assert "does not exist" in branch.run("verify", "main", code=2).stderr

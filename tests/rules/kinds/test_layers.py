@@ -35,3 +35,15 @@ def test_types_count_unless_they_are_allowed():
     ]
     (runtime,) = violations(files, layers=[layer("a", mayImportTypes=["b"]), layer("b")])
     assert runtime.advice.startswith("Use `import type`")
+
+
+@pytest.mark.parametrize("glob", ["src/feature-*", "src/*-a", "src/*"])
+def test_a_glob_that_matches_a_folder_owns_its_files(glob):
+    files = {"src/feature-a/deep/a.ts": importing("../../db/c"), "src/db/c.ts": ""}
+    layers = [layer("feature", paths=[glob]), layer("db", paths=["src/db"])]
+    assert pairs(files, layers=layers) == {("src/feature-a/deep/a.ts", "src/db/c.ts")}
+
+
+def test_a_star_alone_owns_only_the_files_in_the_root():
+    files = {"main.ts": importing("./db/c"), "scripts/a.ts": importing("../db/c"), "db/c.ts": ""}
+    assert pairs(files, layers=[layer("root", paths=["*"]), layer("db")]) == {("main.ts", "db/c.ts")}

@@ -27,3 +27,13 @@ WORKSPACE = {
 def test_a_pattern_matches_the_specifier_or_its_package(pattern, specifier, package):
     found = pairs(WORKSPACE | {"a/x.ts": importing(specifier)}, layers=[layer("a", denyPackages=[pattern])])
     assert found == ({("a/x.ts", package)} if package else set())
+
+
+@pytest.mark.parametrize(("denied", "found"), [("@x/lib", {("lib/b.ts", "@x/lib")}), ("@x/*", set())])
+def test_a_layers_own_package_is_denied_only_by_its_very_name(denied, found):
+    files = {
+        "lib/package.json": {"name": "@x/lib", "exports": "./index.ts"},
+        "lib/index.ts": "",
+        "lib/b.ts": importing("@x/lib"),
+    }
+    assert pairs(files, layers=[layer("lib", denyPackages=[denied])]) == found

@@ -1,0 +1,56 @@
+"""An earlier snapshot that a tree is compared with: a branch's merge base, or the commit where an agent started."""
+
+from functools import cached_property
+
+from code_kit.index.graph.graph import Graph
+from code_kit.index.snapshots.listing import Listing
+from code_kit.index.workspace import Workspace
+from code_kit.rules.config.model import Config
+from code_kit.rules.violation import Violation
+
+
+class Earlier:
+    """Nothing is read until it is asked for."""
+
+    def __init__(self, workspace: Workspace, then: Listing, config: Config, now: Listing) -> None:
+        """`config` is the one that held then."""
+        self.workspace = workspace
+        self.tree = then
+        self.config = config
+        self._now = now
+
+    @property
+    def graph(self) -> Graph:
+        return self.workspace.graph(self.config.graph_options, self.tree)
+
+    @cached_property
+    def old_paths(self) -> dict[str, str]:
+        """Those of the files that have moved since, by their paths now."""
+        from code_kit.index.snapshots.renames import renames_between
+
+        return renames_between(self.tree, self._now)
+
+    def has_file(self, path: str) -> bool:
+        return self.tree.is_file(self.tree.project.from_top(path))
+
+    def path_of(self, path: str) -> str:
+        """Where a file of today was then."""
+        return path if self.has_file(path) else self.old_paths.get(path, path)
+
+    def added_first(self, violations: list[Violation]) -> list[Violation]:
+        """Puts first, in each new cycle or chain, the import that was added, since a finding is shown at its first."""
+        in_findings = [found for found in violations if found.finding and not found.baselined]
+        if not in_findings:
+            return violations
+        imports = self.graph.imports({self.path_of(found.entry.source) for found in in_findings})
+        old = {(found.source, found.target or found.package, found.kind, found.type_only) for found in imports}
+
+        def was_there(violation: Violation) -> bool:
+            found = violation.found
+            target = self.path_of(found.target) if found.target else found.package
+            return (self.path_of(found.source), target, found.kind, found.type_only) in old
+
+        # An import whose name has come to be used as a value was there, but its file has changed.
+        changed = set(map(self._now.project.from_root, self._now.differing_from(self.tree)))
+        reordered = iter(sorted(in_findings, key=lambda found: (was_there(found), found.entry.source not in changed)))
+        return [next(reordered) if found.finding and not found.baselined else found for found in violations]
