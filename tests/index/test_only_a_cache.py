@@ -55,7 +55,8 @@ def test_a_used_index_answers_as_an_empty_one(files, script):
                 trees = (workspace.tree, commit_tree(project, commits[-1]))
                 graphs = [workspace.graph(LAYERS_ONLY.graph_options, tree) for tree in trees]
                 reports = [report_on(graph, LAYERS_ONLY, NO_BASELINE) for graph in graphs]
-                return reports, [graph.imports() for graph in graphs if asks_for_all]
+                imports = [found for graph in graphs if asks_for_all for found in graph.prepare_loads(graph.imports())]
+                return reports, [(found, found.loads) for found in imports]
 
             # A project this small would otherwise store its graph only once.
             with mock.patch.object(indexed, "_SAVE_FROM_FILES", 0 if stores_graph else 1000):

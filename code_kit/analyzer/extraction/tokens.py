@@ -81,6 +81,6 @@ def value_of(literal: bytes) -> str:
 
 def _unescape(match: re.Match[str]) -> str:
     try:
-        return match[4] or chr(int(match[1] or match[2] or match[3], 16)).encode().decode()
+        return "\0" if match[4] == "0" else match[4] or chr(int(match[1] or match[2] or match[3], 16)).encode().decode()
     except ValueError:  # Not hexadecimal, or half of a surrogate pair.
         return match[0]

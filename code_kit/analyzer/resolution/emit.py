@@ -4,6 +4,12 @@ from typing import Any, NamedTuple
 
 from code_kit.documents import field
 
+# Bases that set `verbatimModuleSyntax`, and that a fresh clone lacks since they are installed or generated.
+_VERBATIM_BASES = (
+    *(".svelte-kit/tsconfig", ".nuxt/tsconfig", "astro/tsconfigs/", "@vue/tsconfig", "@ember/app-tsconfig"),
+    *("@tsconfig/svelte", "@tsconfig/bun", "@tsconfig/ember"),
+)
+
 
 class Emit(NamedTuple):
     keeps_unused: bool = False
@@ -26,3 +32,7 @@ def emit_of(options: dict[str, Any]) -> Emit:
         options.get("emitDecoratorMetadata") is True,
         ("React", *(factory.partition(".")[0] for factory in factories)),
     )
+
+
+def is_verbatim_base(specifier: str) -> bool:
+    return any(base in specifier for base in _VERBATIM_BASES)

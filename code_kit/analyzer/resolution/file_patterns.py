@@ -46,7 +46,7 @@ class FilePatterns:
                 if any(matches_glob(alternative, rest) for alternative in alternatives):
                     found.setdefault(path, glob)
         for glob in (glob[1:] for glob in globs if glob.startswith("!")):
-            folder, alternatives = ("", expand(glob)) if glob.startswith("**") else self._split(glob, base)
+            folder, alternatives = ("", _alternatives(glob)) if glob.startswith("**") else self._split(glob, base)
             prefix = folder and folder + "/"
             removed = [it + below for it in alternatives for below in ("", "/**")]
             for path in [path for path in found if path.startswith(prefix)]:
@@ -83,8 +83,7 @@ class FilePatterns:
             glob = f"{base.rstrip('/')}/{glob}"
         names = glob.split("/")
         fixed = next((index for index, name in enumerate(names) if re.search(_WILD, name)), len(names) - 1)
-        rest = re.sub(r"(?<![@?+*!])\((?=[^()]*\|)", "@(", "/".join(names[fixed:]))  # `(a|b)` is `@(a|b)`.
-        return self._folder("/".join(names[:fixed]) or "/"), expand(rest)
+        return self._folder("/".join(names[:fixed]) or "/"), _alternatives("/".join(names[fixed:]))
 
     def _folder(self, specifier: str) -> str:
         importer = self._importer
@@ -111,6 +110,10 @@ class FilePatterns:
             rest = path[len(prefix) :]
             if with_hidden or "/." not in "/" + rest:
                 yield join(folder, rest), rest
+
+
+def _alternatives(glob: str) -> list[str]:
+    return expand(re.sub(r"(?<![@?+*!])\((?=[^()]*\|)", "@(", glob))  # To Vite, `(a|b)` is `@(a|b)`.
 
 
 def _spellings(path: str) -> set[str]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from code_kit.analyzer.languages import JAVASCRIPT
-from code_kit.analyzer.resolution.emit import emit_of
+from code_kit.analyzer.resolution.emit import emit_of, is_verbatim_base
 from code_kit.analyzer.resolution.finder import NO_SUFFIXES, Finder
 from code_kit.analyzer.resolution.frameworks import is_generated
 from code_kit.analyzer.resolution.packages import Packages, split_name
@@ -157,6 +157,7 @@ class TsConfigs:
     def _merged(self, path: str) -> dict[str, _Setting]:
         """Visits the config and its bases from the strongest to the weakest, so the first value of a key stays."""
         settings: dict[str, _Setting] = {}
+        assumed: dict[str, _Setting] = {}
         seen = set()
         pending: list[tuple[str, ...]] = [(path,)]
         while pending:
@@ -171,7 +172,9 @@ class TsConfigs:
                 folder = parent(current)
                 settings = {key: (value, folder) for key, value in own.items()} | settings
                 pending += ((*chain, current, base) for base in self._bases_of(current, document))
-        return settings
+                if any(map(is_verbatim_base, strings(document.get("extends")))):
+                    assumed["verbatimModuleSyntax"] = (True, folder)
+        return assumed | settings
 
     def _bases_of(self, path: str, document: dict[str, Any]) -> list[str]:
         if path not in self._bases:

@@ -72,7 +72,8 @@ def command(
     def answer(workspace: Workspace) -> _Answer:
         graphs = [workspace.graph(config.graph_options, snapshot) for snapshot in snapshots]
         sides = sides_of(graphs, config, by, cut, focus, exclude)
-        rollup = compare(*sides) if base else roll_up(sides[0])
+        is_diagram = output in ("dot", "mermaid")
+        rollup = compare(*sides, with_loads=is_diagram) if base else roll_up(sides[0], with_loads=is_diagram)
         page = None
         if output == "html":
             from code_kit.cli.reporters.graph_page import graph_page

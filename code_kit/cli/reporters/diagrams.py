@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from code_kit.cli.reporters.findings import LOADS_MARKS
 from code_kit.cli.reporters.terminal import printable
 from code_kit.index.algorithms.cuts import find_tangles
 from code_kit.index.queries.rollup import ADDED, REMOVED, Edge, Node, Rollup
@@ -78,6 +79,8 @@ def _arrows(rollup: Rollup) -> Iterator[_Arrow]:
     for edge in rollup.edges:
         closes_cycle = (edge.source, edge.target) in cut
         facts = [f"{edge.change or ''} {edge.imports}".strip()]
+        if edge.loads in LOADS_MARKS:
+            facts.append(LOADS_MARKS[edge.loads])
         if edge.violations:
             facts.append(counted(edge.violations, "violation"))
         if closes_cycle:

@@ -7,7 +7,7 @@ from code_kit.cli.reporters.terminal import styled
 from code_kit.index.graph.model import Import
 from code_kit.rules.violation import Violation
 
-_MARKS = {LAZY: "lazy", NEVER: "never loads"}
+LOADS_MARKS = {LAZY: "lazy", NEVER: "never loads"}
 
 
 def fold(violations: list[Violation]) -> list[list[Violation]]:
@@ -48,9 +48,13 @@ def hop_line(found: Import) -> str:
 
 
 def typed_hop_line(found: Import) -> str:
-    """Marks an import that does not load its target at once."""
-    mark = "type" if found.type_only else _MARKS.get(found.loads)
-    return f"{hop_line(found)}  [{mark}]" if mark else hop_line(found)
+    """Marks an import that does not load its target at once, and names the other files that it may stand for."""
+    line = f"{hop_line(found)} (also {', '.join(found.also)})" if found.others else hop_line(found)
+    return f"{line}  [{mark}]" if (mark := mark_of(found)) else line
+
+
+def mark_of(found: Import) -> str:
+    return "type" if found.type_only else LOADS_MARKS.get(found.loads, "")
 
 
 def target_text(found: Import) -> str:

@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
+from code_kit.index.graph.model import Import
 
 Predicate = Callable[[str], bool]
 Pair = tuple[str, str]
 ADDED, REMOVED = "added", "removed"
+DRAWN = where.Condition(f"{where.AS_WRITTEN.sql} OR {where.MAY_LOAD.sql}")
+"""Each import, and each further file that it may load. A declaration file beside the target would count it twice."""
 
 
 class Framing(NamedTuple):
@@ -43,6 +46,8 @@ class Edge(NamedTuple):
     violations: int
     change: str | None = None
     """ADDED or REMOVED, in a comparison."""
+    loads: str | None = None
+    """That of its import that loads soonest, if it was asked for."""
 
 
 class Rollup(NamedTuple):
@@ -70,12 +75,14 @@ class Side(NamedTuple):
     marks: list[Mark]
 
 
-def mark_at(graph: Graph, source: str, line: int, specifier: str, message: str) -> Mark:
-    found = graph.imports([source], where.Condition("line = ? AND specifier = ?", (line, specifier)))[0]
-    return Mark(source, line, specifier, found.target, found.state == "unresolved", message)
+def mark_at(graph: Graph, judged: Import, message: str) -> Mark:
+    same_place = where.Condition("line = ? AND specifier = ?", (judged.line, judged.specifier))
+    candidates = graph.imports([judged.source], same_place, DRAWN)  # A pattern has one for each file.
+    found = next((found for found in candidates if found.target == judged.target), candidates[0])
+    return Mark(found.source, found.line, found.specifier, found.target, found.state == "unresolved", message)
 
 
-def roll_up(side: Side) -> Rollup:
+def roll_up(side: Side, *, with_loads: bool = False) -> Rollup:
     """An import of a missing file makes an edge only if it is a violation, since rules judge where it would lead."""
     graph, framing, marks = side
 
@@ -83,8 +90,11 @@ def roll_up(side: Side) -> Rollup:
     conditions = [where.Condition("state = 'file' AND {function}(source) != {function}(target)", (), _node_of(framing))]
     if framing.is_focused:
         conditions.append(where.Condition("{function}(source) OR {function}(target)", (), framing.is_focused))
-    rows = graph.rows("function0(source), function0(target), count(*)", where.ALL, *conditions, order="GROUP BY 1, 2")
-    imports = Counter({(source, target): count for source, target, count in rows})
+    soonest = f"min({where.LOADS})" if with_loads else "NULL"  # Their names happen to sort that way.
+    columns = f"function0(source), function0(target), count(*), {soonest}"
+    rows = graph.rows(columns, where.ALL, *conditions, DRAWN, order="GROUP BY 1, 2")
+    imports = Counter({(source, target): count for source, target, count, _ in rows})
+    loads = {(source, target): loads for source, target, _, loads in rows}
 
     def pair(mark: Mark) -> Pair:
         return framing.node_of(mark.source), framing.node_of(mark.target or mark.source)
@@ -92,21 +102,22 @@ def roll_up(side: Side) -> Rollup:
     held = [mark for mark in marks if framing.holds(mark.source, mark.target)]
     violations = Counter(map(pair, held))
     imports.update(map(pair, {mark._replace(message="") for mark in held if mark.is_missing}))
-    edges = [Edge(*ends, count, violations[ends]) for ends, count in sorted(imports.items()) if ends[0] != ends[1]]
+    between = ((ends, count) for ends, count in sorted(imports.items()) if ends[0] != ends[1])
+    edges = [Edge(*ends, count, violations[ends], loads=loads.get(ends)) for ends, count in between]
 
     files = _files_by_node(side)
     in_focus = map(_node_of(framing), filter(framing.is_focused, graph.sources())) if framing.is_focused else files
     return Rollup(_nodes(files, {*filter(None, in_focus), *_ends_of(edges)}, violations), edges)
 
 
-def compare(after: Side, before: Side) -> Rollup:
+def compare(after: Side, before: Side, *, with_loads: bool = False) -> Rollup:
     """The edges that only one side has, each with that side's counts, and the nodes at their ends as they are now."""
 
     def only_in(one: list[Edge], other: list[Edge], change: str) -> list[Edge]:
         shared = {edge[:2] for edge in other}
         return [edge._replace(change=change) for edge in one if edge[:2] not in shared]
 
-    old, new = roll_up(before).edges, roll_up(after).edges
+    old, new = (roll_up(side, with_loads=with_loads).edges for side in (before, after))
     edges = sorted(only_in(new, old, ADDED) + only_in(old, new, REMOVED))
     return Rollup(_nodes(_files_by_node(after), _ends_of(edges), Counter()), edges)
 

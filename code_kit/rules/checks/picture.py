@@ -35,6 +35,4 @@ def tree_since(snapshot: Listing, ref: str) -> Listing:
 
 
 def _marks(graph: Graph, config: Config) -> list[Mark]:
-    return [
-        mark_at(graph, found.entry.source, found.line, found.specifier, found.message) for found in judge(graph, config)
-    ]
+    return [mark_at(graph, found.found, found.message) for found in judge(graph, config)]

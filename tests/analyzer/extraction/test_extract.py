@@ -102,6 +102,10 @@ def test_what_only_reads_like_an_import(source):
     assert read(source) == ([], [], "")
 
 
+def test_a_virtual_module_keeps_its_nul():
+    assert specifiers(r"import '\0a'") == ["\0a"]
+
+
 def test_jsdoc_types_may_span_lines():
     source = "/** @typedef {{\n * x: import('a').X }} Y\n * @import * as z\n * from 'b'\n * @see {import('c')} */"
     assert [item[:4] for item in read(source, "js").imports] == [(2, "a", "jsdoc", True), (3, "b", "jsdoc", True)]

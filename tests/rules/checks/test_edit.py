@@ -18,7 +18,12 @@ from code_kit.rules.config.model import Config
 from code_kit.rules.judge import judge
 
 configs = st.sampled_from([random_project.CONFIG, random_project.TRANSITIVE_CONFIG]).map(Config)
-edits = st.dictionaries(random_project.paths, random_project.scripts, min_size=1, max_size=2)
+edits = st.dictionaries(random_project.paths, random_project.scripts | random_project.frames, min_size=1, max_size=2)
+
+
+def text_of(edit, old):
+    """An edit is a new script, or a new first and last line around the old imports."""
+    return edit if isinstance(edit, str) else random_project.framed((old or b"").decode().split("\n")[1:-1], edit)
 
 
 @settings(max_examples=60)
@@ -32,7 +37,8 @@ def test_the_verdict_is_what_baseline_newly_reports(files, config, script):
             return ask_once(project, lambda workspace: judge(workspace.graph(config.graph_options, tree), config))
 
         before = reported(working_tree(project))
-        for edit in script:
+        for step in script:
+            edit = {path: text_of(it, read_existing(repo.root / path)) for path, it in step.items()}
             changes = {path: Change(read_existing(repo.root / path), text.encode()) for path, text in edit.items()}
             verdict = (
                 ask_once(project, precheck, config, changes).violations if may_add_imports(config, changes) else []

@@ -6,9 +6,12 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from code_kit.analyzer.languages import SOURCES
+from code_kit.cli.reporters.findings import mark_of
 from code_kit.cli.reporters.terminal import printable
+from code_kit.index.graph import where
+from code_kit.index.graph.model import Import
 from code_kit.index.queries.groups import grouping
-from code_kit.index.queries.rollup import ADDED, REMOVED, Rollup, Side
+from code_kit.index.queries.rollup import ADDED, DRAWN, REMOVED, Rollup, Side
 
 T = TypeVar("T", bound=Hashable)
 _OFFERED_DEPTHS = {1, 2, 3}
@@ -25,7 +28,8 @@ class _Line(NamedTuple):
     target: _File | None
     line: int
     specifier: str
-    type_only: bool
+    mark: str
+    """Empty for an eager import."""
     violations: list[str]
 
 
@@ -38,13 +42,14 @@ def page_data(sides: list[Side], rollup: Rollup, by: str, depth: int, notes: lis
     files = sorted(listed.union(file for line, _ in lines for file in (line.source, line.target) if file))
     file_numbers = {file: number for number, file in enumerate(files)}
     specifiers: dict[str, int] = {}
+    marks: dict[str, int] = {}
     imports = [
         [
             file_numbers[line.source],
             file_numbers[line.target] if line.target else None,
             line.line,
             _number(specifiers, line.specifier),
-            int(line.type_only),
+            _number(marks, line.mark),
             *([change, list(map(printable, line.violations))] if change or line.violations else []),
         ]
         for line, change in lines
@@ -81,6 +86,7 @@ def page_data(sides: list[Side], rollup: Rollup, by: str, depth: int, notes: lis
         "layers": layers,
         "groupings": groupings,
         "specifiers": list(map(printable, specifiers)),
+        "marks": list(marks),
         "imports": imports,
     }
 
@@ -98,13 +104,16 @@ def _lines(side: Side) -> Iterator[_Line]:
     graph, framing, marks = side
     messages = defaultdict(list)
     for mark in marks:
-        messages[mark.source, mark.line, mark.specifier].append(mark.message)
-    for found in graph.imports():
-        source, line, specifier, target = found.source, found.line, found.specifier, found.target
-        violations = messages.pop((source, line, specifier), [])
-        if (found.state == "file" or violations) and framing.holds(source, target):
-            end = _File(target, framing.node_of(target)) if target else None
-            yield _Line(_File(source, framing.node_of(source)), end, line, specifier, found.type_only, violations)
+        messages[mark.source, mark.line, mark.specifier, mark.target].append(mark.message)
+
+    def place(found: Import) -> tuple[str, int, str, str | None]:
+        return found.source, found.line, found.specifier, found.target
+
+    drawn = (found for found in graph.imports(where.ALL, DRAWN) if found.state == "file" or place(found) in messages)
+    for found in graph.prepare_loads([found for found in drawn if framing.holds(found.source, found.target)]):
+        start = _File(found.source, framing.node_of(found.source))
+        end = _File(found.target, framing.node_of(found.target)) if found.target else None
+        yield _Line(start, end, found.line, found.specifier, mark_of(found), messages.pop(place(found), []))
 
 
 def _number(numbers: dict[T, int], value: T) -> int:

@@ -14,12 +14,13 @@ const files = data.paths.map((path, number) => ({
   isSource: !notSources.has(number),
   weight: 0,
 }));
-const imports = data.imports.map(([from, to, line, specifier, typeOnly, change = "", violations = []]) => ({
+const imports = data.imports.map(([from, to, line, specifier, mark, change = "", violations = []]) => ({
   from: files[from],
   to: files[to], // None for an outside package.
   line,
   specifier: data.specifiers[specifier],
-  typeOnly,
+  mark: data.marks[mark], // Empty for an eager import.
+  loads: ["", "lazy"].includes(data.marks[mark]),
   change,
   violations,
 }));
@@ -134,7 +135,7 @@ function makeView(grouping, trail, withTypes) {
   });
   const lines = imports.filter(
     (found) =>
-      (withTypes || !found.typeOnly) && (nodeOf[found.from.number].isInside || nodeOf[found.to?.number]?.isInside),
+      (withTypes || found.loads) && (nodeOf[found.from.number].isInside || nodeOf[found.to?.number]?.isInside),
   );
   const edges = [];
   for (const [from, fromLines] of grouped(lines, (found) => nodeOf[found.from.number])) {

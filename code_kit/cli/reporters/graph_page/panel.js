@@ -197,7 +197,7 @@ function lineRow(found) {
     html(
       "code",
       {},
-      found.typeOnly && html("i", {}, "type "),
+      found.mark && html("i", {}, `${found.mark} `),
       found.to ? link(found.to, found.specifier) : found.specifier,
     ),
     found.violations.map((message) => html("p", {}, message)),
