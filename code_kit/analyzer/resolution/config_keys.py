@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from tree_sitter import Node
@@ -16,7 +17,7 @@ def read_keys(request: bytes) -> list[tuple[str, str, Any]]:
     Gives each occurrence as the key of the object around it (or ""), the key, and its value.
     """
     keys, _, source = request.partition(b"\n")
-    root = parse(source, "typescript")
+    root = _parsed(source)
     evaluator = Evaluator()
     found = []
     for match in re.finditer(rb"\b(?:%b)\b" % keys, source):
@@ -26,7 +27,15 @@ def read_keys(request: bytes) -> list[tuple[str, str, Any]]:
         key = match[0].decode()
         if node and text(node).strip("'\"") == key:
             found += [(holder, key, value) for holder, value in _values(node, evaluator)]
+    if root.has_error and not found:  # The error may have swallowed them.
+        return [("", key.decode(), None) for key in keys.split(b"|") if key in source]
     return found
+
+
+@lru_cache(maxsize=4)
+def _parsed(source: bytes) -> Node:
+    """Several tools read the same config."""
+    return parse(source, "typescript")
 
 
 def _values(key: Node, evaluator: Evaluator) -> Iterator[tuple[str, Any]]:

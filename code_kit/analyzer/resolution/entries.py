@@ -20,11 +20,25 @@ class Entries:
     def __init__(self, finder: Finder, unbuilt: Unbuilt) -> None:
         self._finder = finder
         self._unbuilt = unbuilt
+        self._known: dict[tuple[object, ...], tuple[Target | None, set[str]]] = {}
 
     def by_name(self, package: Package, subpath: str, importer: Importer, kind: str) -> Target | None:
         """What the package's name, and then a subpath such as `/cli`, leads to."""
         if importer.wants_stylesheet:
             return self._stylesheet(package, subpath, importer)
+        # Many packages import the same entries. Each importer still has to learn what was probed for one.
+        ignores_exports = bool(importer.tsconfig and importer.tsconfig.ignores_exports)
+        conditions = package.has_exports and importer.conditions(kind)
+        key = package, subpath, ignores_exports, conditions, importer.loads, importer.is_native
+        if key not in self._known:
+            earlier, self._finder.probed = self._finder.probed, set()
+            self._known[key] = self._entry(package, subpath, importer, kind), self._finder.probed
+            self._finder.probed = earlier
+        target, probed = self._known[key]
+        self._finder.probed |= probed
+        return target
+
+    def _entry(self, package: Package, subpath: str, importer: Importer, kind: str) -> Target | None:
         target = None
         if not package.has_exports or (importer.tsconfig and importer.tsconfig.ignores_exports):
             target = self._without_exports(package, subpath.rstrip("/"), importer)

@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from code_kit.analyzer.resolution.tools import is_tool_config
+from code_kit.analyzer.resolution.tools import CONFIG_PREFIXES, is_tool_config
 from code_kit.documents import parse_yaml
 from code_kit.globs import Globs
 from code_kit.paths import basename, join
@@ -53,6 +53,7 @@ _REPLACED = {
 }
 _IMPLEMENTATIONS = (".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".gjs", ".json")
 _SETTINGS_PREFIXES = ("package.json", "pnpm-workspace.yaml", "lerna.json", "rush.json", "tsconfig", "jsconfig")
+_BEGINNINGS = {prefix[:3] for prefix in _SETTINGS_PREFIXES + CONFIG_PREFIXES}
 NO_SUFFIXES = ("",)
 
 
@@ -181,8 +182,9 @@ class Finder:
 
     def _first(self, stem: str, extensions: tuple[str, ...], suffixes: tuple[str, ...]) -> str | None:
         is_file = self._files.is_file
-        for suffix in suffixes:
-            self.probed.add(_probe_key(stem + suffix))
+        self.probed.add(_probe_key(stem))
+        if suffixes is not NO_SUFFIXES:
+            self.probed.update(_probe_key(stem + suffix) for suffix in suffixes)
         for extension in extensions:
             for suffix in suffixes:
                 if is_file(path := stem + suffix + extension):
@@ -198,6 +200,8 @@ class Finder:
 def is_settings(path: str) -> bool:
     """Whether resolution looks for files of this name, so that a new one can change any target."""
     name = path.rpartition("/")[2]
+    if name[:3] not in _BEGINNINGS:  # This runs for every path of the repository.
+        return False
     return name.endswith((".json", ".yaml")) if name.startswith(_SETTINGS_PREFIXES) else is_tool_config(name)
 
 

@@ -54,7 +54,7 @@ TOOLS = (
     ),
 )
 _NAMES = {name for tool in TOOLS for name in tool.configs}
-_PREFIXES = tuple({name.removesuffix("config") for name in _NAMES})
+CONFIG_PREFIXES = tuple({name.removesuffix("config") for name in _NAMES})
 
 
 def file_names(tool: Tool) -> list[str]:
@@ -69,4 +69,6 @@ def is_config_of(tool: Tool, path: str) -> bool:
 
 def is_tool_config(path: str) -> bool:
     name = path.rpartition("/")[2]
-    return name.startswith(_PREFIXES) and (name in _NAMES or (name.count(".") > 1 and name.endswith(CONFIG_EXTENSIONS)))
+    return name.startswith(CONFIG_PREFIXES) and (
+        name in _NAMES or (name.count(".") > 1 and name.endswith(CONFIG_EXTENSIONS))
+    )

@@ -21,6 +21,7 @@ class Workspaces:
         self._members: dict[str, Folders] = {}
         self._everywhere: Folders | None = None
         self._links = cache(self._links_around)
+        self._overrides = cache(self._read_overrides)
 
     def members(self, root: str) -> Folders:
         """Empty if the folder is not the root of a workspace."""
@@ -73,7 +74,7 @@ class Workspaces:
         manifest = self._json(root, "package.json")
         return self._pnpm(root), field(manifest, "pnpm", dict), manifest, field(manifest, "workspaces", dict)
 
-    def _overrides(self, root: str) -> dict[tuple[str, str], str]:
+    def _read_overrides(self, root: str) -> dict[tuple[str, str], str]:
         """By the name of the dependent package, which is empty for all, and that of the dependency."""
         overrides = {}
         tables = (field(holder, key, dict) for holder in self._holders(root) for key in ("overrides", "resolutions"))

@@ -132,7 +132,8 @@ def test_a_missing_file_behind_an_alias():
 
 
 @pytest.mark.parametrize(
-    "alias", ["makeAliases()", "{...imported}", "{data: lookUp('db')}", "{[name]: './a'}", "{data: './code' +}"]
+    "alias",
+    ["makeAliases()", "{...imported}", "{data: lookUp('db')}", "{[name]: './a'}", "{data: './code' +}", "/* {}"],
 )
 def test_an_alias_that_cannot_be_read_is_not_judged(alias):
     files = {"app/vite.config.js": f"export default {{resolve: {{alias: {alias}}}}}"}
