@@ -17,10 +17,10 @@ class Rule:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.paths = Globs(document.get("paths", ["**"]))
+        self.paths = Globs(strings(document.get("paths", "**")))
         self.deeper_paths = Globs(glob + "/" for glob in self.paths.patterns if glob.endswith("/*"))
         """`packages/*` names the files in that folder, and also those in the folders that it matches."""
-        self.exclude = Globs(document.get("exclude", ()))
+        self.exclude = globs_of(document, "exclude")
         self.why: str | None = document.get("why")
         self.mode: str = document.get("mode", "block")
 

@@ -16,7 +16,7 @@ class Entry(NamedTuple):
     """The name of the kind."""
     source: str
     target: str
-    """Empty where a package was imported."""
+    """Empty where a package was imported, or the violation is about the whole file."""
     package: str
     name: str
     """Which rule of the kind, where one import can break several: for `reach`, the layer. Else empty."""
@@ -34,6 +34,13 @@ class Entry(NamedTuple):
     def other_identities(self) -> list[tuple[str, ...]]:
         """Those that it would have with each of the other files as its target."""
         return [self._replace(target=path).identity for path in self.others.split(PATH_SEPARATOR) if path]
+
+    @property
+    def rule_words(self) -> str:
+        return f"{self.rule} {self.name}".rstrip()
+
+    def __str__(self) -> str:
+        return " -> ".join(filter(None, (self.source, self.target or self.package)))
 
 
 class Violation(NamedTuple):

@@ -65,6 +65,11 @@ class Entries:
         target = self._target(package, self._main(package), importer.loads, None)
         return target and self._with_others(package, target, _platform_fields(package, importer))
 
+    def source_of(self, package: Package, output: str, subpath: str | None) -> str | None:
+        """For any path that the manifest names. `subpath` is what it is imported as, if it can be imported."""
+        target = self._target(package, [output], True, subpath)
+        return target and target.path
+
     def _without_exports(self, package: Package, subpath: str, importer: Importer) -> Target | None:
         """The lookup that Node had before `exports`. It guesses only where there are no `exports` to try next."""
         outputs = self._versioned(package, subpath[1:]) if subpath else self._main(package)

@@ -50,7 +50,7 @@ class Resolver:
         self.tools = ToolConfigs(self.finder, self.packages)
         self._local_aliases = local_aliases or {}
         unbuilt = Unbuilt(self.finder, self.tsconfigs)
-        entries = Entries(self.finder, unbuilt)
+        self.entries = entries = Entries(self.finder, unbuilt)
         self._local = Local(self.finder, self.packages, entries, unbuilt)
         configured = {"": aliases, **self._local_aliases}
         self._bare = Bare(self.finder, self.packages, self.tsconfigs, self.tools, entries, self._local, configured)

@@ -8,9 +8,11 @@ from code_kit.cli.reporters.as_json import import_json, show_json
 from code_kit.cli.reporters.findings import hop_line
 from code_kit.cli.reporters.terminal import show, styled
 from code_kit.errors import UserError
+from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
+from code_kit.index.queries.arguments import select
 from code_kit.index.queries.cycles import Cycles, find_cycles
-from code_kit.index.queries.groups import GROUPINGS
+from code_kit.index.queries.groups import DEFAULT_DEPTH, GROUPINGS
 from code_kit.wording import counted, listed, shortened
 
 _SHOWN = 10
@@ -20,8 +22,9 @@ _SHOWN = 10
 @click.option("--by", type=click.Choice(GROUPINGS), default="file", show_default=True, help="What a node is.")
 @click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Cut folders to N segments.  [default: 2]")
 @click.option("--all-imports", is_flag=True, help="Also follow types, import() and the like, which load nothing early.")
+@click.option("--exclude", multiple=True, metavar="SELECTOR", help="Leave these files out. May be repeated.")
 @common_options()
-def command(invocation: Invocation, by: str, depth: int | None, all_imports: bool) -> None:
+def command(invocation: Invocation, by: str, depth: int | None, all_imports: bool, exclude: tuple[str, ...]) -> None:
     """List the groups that import each other in a circle, and how to break each.
 
     It exits with 0 either way. To forbid cycles, put "cycles" in the config.
@@ -30,12 +33,18 @@ def command(invocation: Invocation, by: str, depth: int | None, all_imports: boo
     Example:
       code-kit cycles
       code-kit cycles --by folder --depth 3
+      code-kit cycles --by package --exclude '**/*.test.ts'
     """
     if depth and by != "folder":
         raise UserError(f"--depth goes with --by folder. Leave it out for --by {by}.")
     if by == "layer" and not invocation.required_config().layers:
         raise UserError('The config has no "layers". Draft some with: code-kit init')
-    found = invocation.ask_all_files(lambda graph: find_cycles(graph, by, depth or 2, all_imports=all_imports))
+
+    def cycles(graph: Graph) -> list[Cycles]:
+        is_excluded = select(exclude, graph, is_optional=True).has_file if exclude else None
+        return find_cycles(graph, by, depth or DEFAULT_DEPTH, all_imports=all_imports, is_excluded=is_excluded)
+
+    found = invocation.ask_all_files(cycles)
     if invocation.as_json:
         show_json({"cycles": list(map(_tangle_json, found))})
         return

@@ -8,7 +8,7 @@ from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import import_json, show_json, violation_json
 from code_kit.cli.reporters.findings import typed_hop_line, violation_lines
 from code_kit.cli.reporters.placements import placement_json
-from code_kit.cli.reporters.rules import rule_lines
+from code_kit.cli.reporters.rules import rule_line, rule_lines
 from code_kit.cli.reporters.terminal import show, styled
 from code_kit.cli.reporters.text import tell_problems
 from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
@@ -26,7 +26,7 @@ _MAX_LISTED = 30
 @click.argument("paths", nargs=-1, required=True, type=click.Path())
 @common_options()
 def command(invocation: Invocation, paths: tuple[str, ...]) -> None:
-    """Say what a file is for: its owner, layer, requirements, imports, importers and violations.
+    """Say what a file is for: its owner, layer, rules, requirements, imports, importers and violations.
 
     PATHS are selectors, folders or files, which need not exist yet. --json gives an object for one file, else a list.
 
@@ -55,6 +55,8 @@ def _json(place: Placement, links: Links, deliveries: list[Delivery]) -> dict[st
         "requirements": [
             {"id": one.id, "title": one.title, "spec": one.file, "stories": stories} for one, stories in deliveries
         ],
+        "tags": links.tags,
+        "rules": [rule_line(words, rule) for rule, words in links.rules],
         "imports": list(map(import_json, links.imports)),
         "importedBy": list(map(import_json, links.importers)),
         "violations": list(map(violation_json, links.violations)),
@@ -73,7 +75,10 @@ def _lines(config: Config, place: Placement, links: Links, deliveries: list[Deli
             yield f"  Why: {place.layer.why}"
     else:
         yield "  In no layer."
+    if links.tags:
+        yield f"  Tags: {', '.join(links.tags)}"
     sections = {
+        "Rules": [rule_line(words, rule) + (f" Why: {rule.why}" if rule.why else "") for rule, words in links.rules],
         "Requirements": [
             f"{one.id} {one.title} ({one.file}:{one.line}; {', '.join(stories)})" for one, stories in deliveries
         ],

@@ -110,7 +110,7 @@ def _inspect(project: Project, event: Event) -> _Inspection | None:
         start = start_at_head(project, config)
         if event.session and event.kind == AFTER:  # Kept, or committing would hide what the agent is told of now.
             state.record_start(start)
-    drift = ask_once(project, drift_since, start, config)
+    drift = ask_once(project, drift_since, start, config.for_edits if event.kind == AFTER else config)
     notices += (f"code-kit: {note.path} was not checked: {note.message}." for note in drift.unread)
     if files := dict.fromkeys(found.entry.source for found in drift.excused):
         notices.append(f"code-kit: {BASELINE_PATH} excuses violations that are new in this session: {listed(files)}.")

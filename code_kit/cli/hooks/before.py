@@ -67,8 +67,7 @@ def _baseline(project: Project, config: Config, change: Change) -> Answer:
         return Answer(question=f"{BASELINE_PATH} is damaged, so it cannot be told whether this edit adds to it.")
     if not added:
         return Answer()
-    entry = f"{added[0].source} -> {added[0].target or added[0].package}"
     return Answer(
-        f"code-kit refused this write, because it adds to the baseline, which only shrinks: {entry}.\n"
+        f"code-kit refused this write, because it adds to the baseline, which only shrinks: {added[0]}.\n"
         "Fix the import instead. `code-kit baseline --write` drops fixed entries and follows renames."
     )

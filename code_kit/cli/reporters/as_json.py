@@ -62,11 +62,11 @@ def report_json(report: Report) -> dict[str, Any]:
         "violations": list(map(violation_json, report.violations)),
         "stale": list(map(entry_json, report.stale)),
         "idleExceptions": [idle.document | {"reason": idle.reason} for idle in report.idle_exceptions],
-        "unchecked": _unchecked_json(report.unchecked),
+        "unchecked": unchecked_json(report.unchecked),
     }
 
 
-def _unchecked_json(unchecked: Unchecked) -> dict[str, Any]:
+def unchecked_json(unchecked: Unchecked) -> dict[str, Any]:
     kinds = [note.kind for note in unchecked.problems]
     return {
         "unresolved": len(unchecked.unresolved),

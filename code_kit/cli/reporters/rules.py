@@ -19,10 +19,10 @@ def rule_lines(config: Config, files: Mapping[str | None, int] | None = None) ->
             if kind.is_part_of_layers:
                 clauses[rule.document["name"]].append(kind.describe(rule))
             else:
-                others.append(_line(kind.describe(rule), rule))
+                others.append(rule_line(kind.describe(rule), rule))
     for name, layer in config.layers.items():
         size = "" if files is None else f"; {counted(files.get(name, 0), 'file')}"
-        yield _line(f"Layer {name} ({paths_of(layer)}{size}) {'; '.join(clauses[name])}", layer)
+        yield rule_line(f"Layer {name} ({paths_of(layer)}{size}) {'; '.join(clauses[name])}", layer)
     for tag, value in config.document.get("tags", {}).items():
         yield f"Tag {tag}: {in_words(selectors_in(value), 'every file')}."
     yield from others
@@ -42,5 +42,5 @@ def unmatched_line(text: str) -> str:
     return forms[kind].format(value) if kind in forms else f"The selector {text} matches no file."
 
 
-def _line(text: str, rule: Rule) -> str:
+def rule_line(text: str, rule: Rule) -> str:
     return f"{text} (warns only)." if rule.mode == "warn" else f"{text}."

@@ -21,7 +21,7 @@ def report_lines(report: Report, *, with_baselined: bool = True) -> Iterator[str
     violations = sorted(report.violations, key=lambda violation: not violation.baselined)
     yield from violation_lines([violation for violation in violations if with_baselined or not violation.baselined])
     for entry in report.stale:
-        yield f"Fixed: {entry.source} -> {entry.target or entry.package} ({entry.rule})"
+        yield f"Fixed: {entry} ({entry.rule_words})"
     if report.stale:
         yield "  Drop what is fixed from the baseline with: code-kit baseline --write"
     for idle in report.idle_exceptions:

@@ -20,8 +20,13 @@ def capture_names(text: str) -> list[str]:
     return re.findall(_CAPTURE, text) if "<" in text else []
 
 
-def filled(text: str, value_of: Callable[[str], str]) -> str:
-    return re.sub(_CAPTURE, lambda capture: value_of(capture[1]), text) if "<" in text else text
+def filled(text: str, value_of: Callable[[str], str | None]) -> str:
+    """A capture without a value stays as it is."""
+
+    def value(capture: re.Match[str]) -> str:
+        return capture[0] if (found := value_of(capture[1])) is None else found
+
+    return re.sub(_CAPTURE, value, text) if "<" in text else text
 
 
 def match_paths(glob: str, paths: Sequence[str], *, below: bool = True) -> Matches:

@@ -1,6 +1,7 @@
 """The groups of files, folders, packages or layers that import each other in a circle, and how to break each."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
 from code_kit.index.queries.groups import NO_LAYER, grouping
 
+Test = Callable[[str], bool]
+
 
 class Cycles(NamedTuple):
     """The cycles of one tangle."""
@@ -22,31 +25,39 @@ class Cycles(NamedTuple):
     """The edges to remove, each with the imports that make it up."""
 
 
-def find_cycles(graph: Graph, by: str, depth: int, *, all_imports: bool) -> list[Cycles]:
+def find_cycles(
+    graph: Graph, by: str, depth: int, *, all_imports: bool, is_excluded: Test | None = None
+) -> list[Cycles]:
     node_of = cache(grouping(graph, by, depth))
-    followed = [where.OF_A_FILE]
-    if not all_imports:
-        # Whether a statement is dropped matters only between nodes that would be in a cycle without that.
-        candidates = graph.edges(where.ALL, where.OF_A_FILE, where.MAY_LOAD_EAGERLY)
-        groups = traversal.tangles({(node_of(source), node_of(target)) for source, target in candidates})
-        group_of = {node: number for number, nodes in enumerate(groups) for node in nodes}
-
-        def may_close_cycle(source: str, target: str | None) -> bool:
-            start, end = node_of(source), target and node_of(target)
-            return (by == "file" or start != end) and group_of.get(start, -1) == group_of.get(end or "")
-
-        followed += [where.MAY_LOAD_EAGERLY, where.holds(may_close_cycle), where.LOADS_EAGERLY]
+    followed = between_nodes(graph, by, node_of, is_excluded, all_imports=all_imports)
     rows = graph.edges(where.ALL, *followed)
-    nodes = {path: node_of(path) for path in {path for row in rows for path in row}}
-    edges = [(nodes[source], nodes[target]) for source, target in rows]
-    # A file that imports itself is a cycle, and a folder that does is not. Files in no layer are no one group.
-    counted = (edge for edge in edges if by == "file" or (edge[0] != edge[1] and NO_LAYER not in edge))
-    tangles = find_tangles(Counter(counted))
+    edges = [(node_of(source), node_of(target)) for source, target in rows]
+    tangles = find_tangles(Counter(edges))
     shown = {edge for tangle in tangles for edge in tangle.example + tangle.cut}
     behind = defaultdict(list)
     for found in graph.imports({row[0] for row, edge in zip(rows, edges, strict=True) if edge in shown}, *followed):
-        behind[nodes[found.source], nodes[found.target or ""]].append(found)
+        behind[node_of(found.source), node_of(found.target or "")].append(found)
     return [
         Cycles(members, [behind[edge][0] for edge in example], {edge: behind[edge] for edge in cut})
         for members, example, cut in tangles
     ]
+
+
+def between_nodes(
+    graph: Graph, by: str, node_of: Callable[[str], str], is_excluded: Test | None, *, all_imports: bool = False
+) -> list[where.Condition]:
+    """Narrows the imports to those that may lie in a cycle of nodes: the eager ones, or all."""
+    written = [where.OF_A_FILE] if all_imports else [where.OF_A_FILE, where.MAY_LOAD_EAGERLY]
+    rows = graph.edges(where.ALL, *written)
+    if is_excluded:
+        rows = [row for row in rows if not any(map(is_excluded, row))]
+    edges = {row: (node_of(row[0]), node_of(row[1])) for row in rows}
+    # A file that imports itself is a cycle, and a folder that does is not. Files in no layer are no one group.
+    counted = {edge for edge in edges.values() if by == "file" or (edge[0] != edge[1] and NO_LAYER not in edge)}
+    group_of = {node: number for number, nodes in enumerate(traversal.tangles(counted)) for node in nodes}
+    inside = {edge for edge in counted if group_of.get(edge[0], -1) == group_of.get(edge[1])}
+    kept = {row for row, edge in edges.items() if edge in inside}
+    conditions = [*written, where.one_of("source", {row[0] for row in kept})]
+    conditions.append(where.holds(lambda source, target: (source, target) in kept))
+    # Whether the compiler drops a statement is asked only of these.
+    return conditions if all_imports else [*conditions, where.LOADS_EAGERLY]

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING
 
-from code_kit.index.graph.graph import Graph
 from code_kit.paths import parent
 
+if TYPE_CHECKING:
+    from code_kit.index.graph.graph import Graph
+
 GROUPINGS = ("folder", "package", "layer", "file")
+DEFAULT_DEPTH = 2
 ROOT = "."
 NO_LAYER = "(no layer)"
 
 
-def grouping(graph: Graph, by: str, depth: int = 2) -> Callable[[str], str]:
+def grouping(graph: "Graph", by: str, depth: int = DEFAULT_DEPTH) -> Callable[[str], str]:
     """Gives the node of a root-relative path. `by` is one of GROUPINGS, and a folder is cut to `depth` segments."""
     project = graph.project
 

@@ -81,7 +81,7 @@ def write_baseline(project: Project, entries: list[Entry], other_keys: dict[str,
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:
-    target = {"to": entry.target} if entry.target else {"package": entry.package}
+    target = {"to": entry.target} if entry.target else {"package": entry.package} if entry.package else {}
     name = {KINDS[entry.rule].entry_key: entry.name} if entry.name else {}
     return {"rule": entry.rule, "from": entry.source, **target, **name, "typeOnly": entry.type_only}
 
@@ -101,8 +101,10 @@ def _read_entry(item: Any, position: int) -> Entry:
     rule, source, target, package = (field(item, key, str) for key in ("rule", "from", "to", "package"))
     if rule not in KINDS:
         raise BaselineError(f"$.violations[{position}].rule is not one of {', '.join(KINDS)}")
-    if not source or bool(target) == bool(package):
-        raise BaselineError(f'$.violations[{position}] needs "from", and one of "to" and "package"')
+    has_targets = KINDS[rule].has_targets
+    if not source or bool(target) + bool(package) != has_targets:
+        how_many = "one" if has_targets else "none"
+        raise BaselineError(f'$.violations[{position}] needs "from", and {how_many} of "to" and "package"')
     return Entry(rule, source, target, package, field(item, KINDS[rule].entry_key, str), item.get("typeOnly") is True)
 
 

@@ -30,7 +30,7 @@ def precheck(
     workspace: Workspace, config: Config, changes: dict[str, Change], deadline: float | None = None
 ) -> Precheck:
     """Past the `deadline`, by `time.monotonic`, the rules that need the whole graph are left out."""
-    options, paths = config.graph_options, list(changes)
+    config, options, paths = config.for_edits, config.graph_options, list(changes)
     proposed = workspace.overlay({path: change.new for path, change in changes.items()})
     if len(paths) == 1 and proposed.same_targets_as and not config.needs_whole_graph:
         # Most imports that a file gains break no rule, and then its others need not be resolved.

@@ -35,4 +35,5 @@ def tree_since(snapshot: Listing, ref: str) -> Listing:
 
 
 def _marks(graph: Graph, config: Config) -> list[Mark]:
-    return [mark_at(graph, found.found, found.message) for found in judge(graph, config)]
+    of_imports = (found for found in judge(graph, config) if found.entry.target or found.entry.package)
+    return [mark_at(graph, found.found, found.message) for found in of_imports]

@@ -20,6 +20,7 @@ class Change(NamedTuple):
 
 def may_add_imports(config: Config, changes: dict[str, Change]) -> bool:
     """False where no violation can come of the changes, which is quick to tell and true of most edits."""
+    config = config.for_edits
     sources = [path for path, change in changes.items() if path.endswith(WITH_IMPORTS) and change.new is not None]
     if not any(config.covers(path) or config.needs_whole_graph for path in sources):
         return False

@@ -11,6 +11,8 @@ from code_kit.notes import Note
 from code_kit.rules.baseline.file import Baseline
 from code_kit.rules.checks.tree import report_on
 from code_kit.rules.config.model import Config
+from code_kit.rules.judge import scope_of
+from code_kit.rules.rule import Rule
 from code_kit.rules.violation import Violation
 
 
@@ -18,6 +20,9 @@ class Links(NamedTuple):
     imports: list[Import]
     importers: list[Import]
     violations: list[Violation]
+    tags: list[str]
+    rules: list[tuple[Rule, str]]
+    """Those that hold for it, besides its layer's, each in words."""
 
 
 def links_of(
@@ -26,7 +31,18 @@ def links_of(
     """Also gives the problems of these files. One that does not exist has the importers that are waiting for it."""
     graph = workspace.graph(config.graph_options, snapshot)
     graph.load(where.ALL)
-    links = {path: Links([], [], []) for path in paths}
+    scope = scope_of(graph, config)
+    tagged = sorted(scope.places(paths).tags().items())
+    links = {
+        path: Links(
+            [],
+            [],
+            [],
+            [tag for tag, files in tagged if path in files],
+            [rule for kind in config.kinds if not config.ignore(path) for rule in kind.rules_for(scope, path)],
+        )
+        for path in paths
+    }
     for violation in report_on(graph, config, baseline).violations:
         if violation.entry.source in links:
             links[violation.entry.source].violations.append(violation)

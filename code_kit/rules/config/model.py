@@ -40,6 +40,16 @@ class Config:
         return [found for kind in KINDS.values() if (found := kind(self.document, self.layers)).rules]
 
     @cached_property
+    def for_edits(self) -> "Config":
+        """With only the rules by which a single write is judged."""
+        parts = [part for kind in self.kinds for part in kind.for_edits()]
+        if parts == self.kinds:
+            return self
+        config = Config(self.document)
+        config.kinds = parts
+        return config
+
+    @cached_property
     def selectors(self) -> list["Selector"]:
         """Those of its tags and of its rules."""
         from code_kit.index.queries.selectors import selectors_in

@@ -31,6 +31,8 @@ class RuleKind(ABC):
     """Whether those keys stand in a layer, and not at the top."""
     entry_key: ClassVar[str] = "name"
     """The key under which the baseline holds `Entry.name`."""
+    has_targets: ClassVar[bool] = True
+    """False if a violation is about a whole file, so that its entry names no target."""
     compared_keys: ClassVar[tuple[str, ...] | None] = None
     """The keys of a rule's document that say what it allows, if not all."""
     needs_whole_graph: bool = False
@@ -56,6 +58,15 @@ class RuleKind(ABC):
     def problems(cls, document: object) -> Problems:
         """What is wrong with its rules beyond what the schema says. The config may have any shape."""
         return iter(())
+
+    def rules_for(self, scope: Scope, path: str) -> Iterator[tuple[Rule, str]]:
+        """Those that hold for a file, each in words, for `trace`. That shows the file's layer by itself."""
+        own = () if self.is_part_of_layers else self.rules
+        return ((rule, self.describe(rule)) for rule in own if rule.covers(path))
+
+    def for_edits(self) -> list["RuleKind"]:
+        """What judges a single write. It may come in parts, of which only some need the whole graph."""
+        return [self]
 
     def covers(self, path: str) -> bool:
         """Whether a rule judges the imports of a file."""

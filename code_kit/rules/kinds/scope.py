@@ -23,6 +23,7 @@ class Scope:
         self.only = None if only is None else set(only)
         """The files whose violations are wanted, if not all."""
         self.known_places: Places | None = None
+        self._imported: tuple[where.Files, dict[str, list[str]]] | None = None
 
     def files(self, in_a_whole_tree: where.Files) -> where.Files:
         return in_a_whole_tree if self.only is None else self.only
@@ -46,6 +47,17 @@ class Scope:
         if not known or len(found.all) > len(known.all):
             self.known_places = found
         return found
+
+    def places_imported(self, files: where.Files) -> dict[str, list[str]]:
+        """What some files import, and perhaps others. For a whole tree the kinds share one answer."""
+        from code_kit.index.queries.places import places_imported
+
+        if self.only is not None and files is not where.ALL:
+            return places_imported(self.graph, files)
+        self.graph.load(files)
+        if self._imported is None or self._imported[0] not in (files, where.ALL):
+            self._imported = files, places_imported(self.graph, where.LOADED)
+        return self._imported[1]
 
     @cached_property
     def barrels(self) -> Barrels:

@@ -1,8 +1,12 @@
+import json
 from itertools import product
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rule_support import importing, pairs, violations
+from rule_support import importing, layer, pairs, violations
+
+from code_kit.rules.config.validation import validate
 
 
 @settings(max_examples=40)
@@ -29,3 +33,60 @@ def test_a_cycle_counts_if_it_touches_the_paths():
 def test_excusing_one_import_excuses_the_cycles_through_it():
     files = {"a.ts": importing("./b"), "b.ts": importing("./a", "./c"), "c.ts": importing("./b")}
     assert pairs(files, cycles={}, exceptions=[{"from": "b.ts", "to": "a.ts"}]) == {("b.ts", "c.ts"), ("c.ts", "b.ts")}
+
+
+# No file is in a cycle here.
+GROUPS = {
+    "src/a/one.ts": importing("../b/inner/one", "./two"),
+    "src/a/two.ts": importing("../../lib/c"),
+    "src/b/inner/one.ts": "",
+    "src/b/two.test.ts": importing("../a/two"),
+    "src/a/package.json": {"name": "a"},
+    "src/b/package.json": {"name": "b"},
+    "lib/c.ts": "import type {} from '../src/a/one';",
+}
+BOTH_WAYS = {("src/a/one.ts", "src/b/inner/one.ts"), ("src/b/two.test.ts", "src/a/two.ts")}
+LAYERS = [layer(name, paths=[f"src/{name}"], mayImport=["a", "b"]) for name in "ab"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ({}, set()),
+        ({"by": "folder"}, BOTH_WAYS),
+        ({"by": "package"}, BOTH_WAYS),
+        ({"by": "layer", "paths": ["src/b"]}, BOTH_WAYS),
+        ({"by": "layer", "paths": ["lib"]}, set()),
+        ({"by": "folder", "depth": 1}, set()),
+        ({"by": "folder", "depth": 3}, set()),
+        ({"by": "package", "exclude": ["**/*.test.ts"]}, set()),
+    ],
+)
+def test_groups_of_files_may_not_form_a_cycle(rule, expected):
+    assert pairs(GROUPS, layers=LAYERS, cycles=[rule]) == expected
+
+
+def test_each_rule_of_a_list_has_its_own_entries(repo):
+    repo.write(GROUPS).configure(cycles=[{}, {"by": "package"}, {"by": "folder", "mode": "warn"}])
+    found = repo.json("baseline", "src/a")["violations"]
+    assert [(one["name"], one["mode"], len(one["chain"])) for one in found] == [
+        ("by folder 2", "warn", 2),
+        ("by package", "block", 2),
+    ]
+    assert "among 2 packages (a, b)" in found[1]["message"]
+    assert repo.violations("precheck", "src/b/new.ts", stdin=importing("../a/two"), code=1)
+    assert repo.json("cycles", "--by", "package")["cycles"]
+    assert not repo.json("cycles", "--by", "package", "--exclude", "**/*.test.ts")["cycles"]
+
+
+@pytest.mark.parametrize(
+    ("cycles", "words"),
+    [
+        ({"depth": 2}, "$.cycles.depth"),
+        ([{"by": "layer"}], 'no "layers"'),
+        ([{"bye": 1}], '"by"?'),
+        ([[]], "$.cycles[0]"),
+    ],
+)
+def test_a_mistake_is_an_error(cycles, words):
+    assert words in "".join(validate(json.dumps({"version": 1, "cycles": cycles}).encode())[1])

@@ -5,6 +5,11 @@ from hook_support import Agent
 from rule_support import importing, layer, pairs, violations
 from support import BASELINE
 
+from code_kit.index.project import locate
+from code_kit.index.workspace import ask_once
+from code_kit.rules.checks.edit import precheck
+from code_kit.rules.checks.proposal import Change
+from code_kit.rules.config.loading import load_config
 from code_kit.rules.config.validation import validate
 
 FEATURES = {
@@ -198,3 +203,52 @@ def test_it_holds_before_a_write_at_a_stop_and_through_renames(repo):
     assert agent.write("src/user/b.ts", importing("./a")).is_silent
     repo.write({"src/user/b.ts": importing("../cart/b")})
     assert "against the rule own" in agent.send("stop").refusal
+
+
+CHARTS = {
+    "main.ts": "import { page } from './page'; import { O } from './options'; page(<O>{}); import('./late');",
+    "page.ts": "import './chart'; export const page = 1;",
+    "chart.ts": importing("mermaid"),
+    "late.ts": importing("mermaid"),
+    "options.ts": "import 'mermaid'; export type O = {};",
+}
+
+
+def test_loads_goes_by_what_the_compiler_keeps():
+    assert targets(CHARTS, "main.ts", loads=["eager"]) == {"page.ts"}
+    assert targets(CHARTS, "main.ts", loads=["lazy", "never"]) == {"late.ts", "options.ts"}
+
+
+def test_a_transitive_rule_reports_each_import_of_a_chain():
+    found = violations(CHARTS, forbid=[rule("main.ts", "package:mermaid", loads=["eager"], transitive=True)])
+    assert [[hop.source for hop in one.chain()] for one in found] == [["main.ts", "page.ts", "chart.ts"]] * 3
+    assert found[1].message == (
+        "imports ./page, which leads to the package mermaid, against the rule r: "
+        "main.ts may not reach the package mermaid, through imports that load up front."
+    )
+
+
+def test_a_chain_is_refused_before_a_write_and_a_plain_rule_does_not_wait_for_it(repo):
+    chain = rule("main.ts", "package:mermaid", loads=["eager"], transitive=True, name="late")
+    repo.write(CHARTS | {"chart.ts": ""}).configure(forbid=[chain, rule(to="package:pg")]).commit()
+    project = locate(repo.root)
+
+    def refused(text, deadline=None):
+        changes = {"chart.ts": Change(b"", text.encode())}
+        return [
+            one.entry.name for one in ask_once(project, precheck, load_config(project), changes, deadline).violations
+        ]
+
+    assert refused(importing("mermaid", "pg"), deadline=0) == ["r"]
+    assert refused(importing("mermaid", "pg")) == ["late", "r"]
+    assert refused("import('mermaid');") == []
+
+
+def test_trace_gives_a_files_tags_and_rules(repo):
+    rules = [rule("tag:f:<f>", "tag:f:*", allow="tag:f:<f>", why="Apart."), rule("lib", name="other")]
+    repo.write(FEATURES).configure(tags={"f:<f>": "src/<f>"}, forbid=rules)
+    text = repo.run("trace", "src/cart/new.ts").stdout
+    assert "Tags: f:cart" in text and "other" not in text
+    assert (
+        "Rule r: files tagged f:cart may not import files tagged f:*, except files tagged f:cart. Why: Apart." in text
+    )

@@ -1,12 +1,15 @@
-"""`forbid`: files that some selectors name do not import what others name. `tags` gives files names for that."""
+"""The kind: its schema, what can be wrong with a rule, and which search finds its violations."""
 
 from collections.abc import Collection, Hashable, Iterator, Mapping
+from itertools import repeat
 from typing import TYPE_CHECKING
 
+from code_kit.analyzer.loads import EAGER, LAZY, NEVER
 from code_kit.documents import field
+from code_kit.index.graph.model import Import
 from code_kit.index.queries.captures import capture_names
 from code_kit.index.queries.selectors import Selector, selectors_in
-from code_kit.rules.kinds.forbid_rule import DEPENDENCY_FIELDS, ForbidRule
+from code_kit.rules.kinds.forbid.rule import DEPENDENCY_FIELDS, ForbidRule
 from code_kit.rules.kinds.kind import SELECTORS, RuleKind, rule_schema
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.kinds.selecting import captures_of, files_around, may_select, selector_problems
@@ -15,7 +18,8 @@ from code_kit.rules.violation import Violation
 from code_kit.wording import suggestion
 
 if TYPE_CHECKING:
-    from code_kit.rules.kinds.forbid_search import Search
+    from code_kit.rules.kinds.forbid.imports import ImportSearch
+    from code_kit.rules.kinds.forbid.transitive import ChainSearch
 
 _CONDITIONS = ("loads", "typeOnly", "names", "specifier", "declaredIn")
 _RULE = rule_schema(
@@ -24,6 +28,13 @@ _RULE = rule_schema(
     **{"from": {"description": "The importers. Without it, all. <name> captures part of a name."} | SELECTORS},
     to={"description": "What they may not import. Without it, everything."} | SELECTORS,
     allow={"description": "The targets that they may import all the same."} | SELECTORS,
+    loads={
+        "description": "Only imports count whose target runs with the importer (eager), later (lazy), or never.",
+        "type": "array",
+        "minItems": 1,
+        "items": {"enum": [EAGER, LAZY, NEVER]},
+    },
+    transitive={"description": "Whether it also holds for chains whose every import meets `loads`.", "type": "boolean"},
     typeOnly={"description": "true: only `import type` counts. false: all but that.", "type": "boolean"},
     names={"description": "Only imports of these names count. Globs, or regex:."} | SELECTORS,
     specifier={"description": "Only imports that are written so count. Globs, or regex:."} | SELECTORS,
@@ -47,15 +58,21 @@ class Forbid(RuleKind):
         self._rules = list(map(ForbidRule, document.get("forbid", ())))
         self.rules += self._rules
         self._sources = list(dict.fromkeys(rule.sources for rule in self._rules))
+        self.needs_whole_graph = any(rule.is_transitive for rule in self._rules)
+        self.sees_loads = any(rule.loads for rule in self._rules)
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
-        search = self._search(scope)
-        for rule in self._rules:
-            yield from search.violations(rule)
+        return (found for search, rule in self._searches(scope) for found in search.violations(rule))
 
     def describe(self, rule: Rule) -> str:
-        own = ForbidRule(rule.document)
-        return f"Rule {own.name}: {own.in_words(own.targets, own.allowed)}"
+        return f"Rule {rule.document['name']}: {ForbidRule(rule.document).in_words()}"
+
+    def rules_for(self, scope: Scope, path: str) -> Iterator[tuple[Rule, str]]:
+        known = scope.places([path])
+        for rule in self._rules:
+            for captures, selected in known.captured(rule.sources, rule.captures).items():
+                if path in selected:
+                    yield rule, f"Rule {rule.name}: {rule.in_words(captures)}"
 
     @classmethod
     def problems(cls, document: object) -> Problems:
@@ -76,8 +93,19 @@ class Forbid(RuleKind):
         return any(may_select(sources, path, self.layers) for sources in self._sources)
 
     def reads(self, scope: Scope) -> Collection[str]:
-        search = self._search(scope)
-        return {path for rule in self._rules for path in search.barrels_read(rule)}
+        return {path for search, rule in self._searches(scope) for path in search.files_read(rule)}
+
+    def for_edits(self) -> list[RuleKind]:
+        """Only the transitive rules have to wait for the whole graph."""
+        parts = [[rule.document for rule in self._rules if rule.is_transitive == part] for part in (False, True)]
+        return [Forbid({"forbid": rules}, self.layers) for rules in parts] if all(parts) else [self]
+
+    def edge(self, found: Import) -> Hashable:
+        rules = [rule for rule in self._rules if rule.follows(found)]
+        if not any(found.target or rule.may_forbid_package(found) for rule in rules):
+            return None
+        names = found.names if any("names" in rule.document for rule in rules) else ""
+        return found._replace(line=0, names=names), tuple(rule.name for rule in rules)
 
     def globs(self) -> dict[str, str]:
         return {}
@@ -95,10 +123,16 @@ class Forbid(RuleKind):
         packages = (one for rule in self._rules for one in rule.targets if one.kind == "package" and not one.removes)
         return [selector.with_captures(()).value.replace("*", "sample") for selector in packages]
 
-    def _search(self, scope: Scope) -> "Search":
-        from code_kit.rules.kinds.forbid_search import Search  # Every hook loads the kinds, and few need this.
+    def _searches(self, scope: Scope) -> Iterator[tuple["ImportSearch | ChainSearch", ForbidRule]]:
+        # Every hook loads the kinds, and few need these.
+        if transitive := [rule for rule in self._rules if rule.is_transitive]:
+            from code_kit.rules.kinds.forbid.transitive import ChainSearch
 
-        return Search(scope, scope.files(files_around(self._sources)))
+            yield from zip(repeat(ChainSearch(scope)), transitive)
+        if direct := [rule for rule in self._rules if not rule.is_transitive]:
+            from code_kit.rules.kinds.forbid.imports import ImportSearch
+
+            yield from zip(repeat(ImportSearch(scope, scope.files(files_around(self._sources)))), direct)
 
 
 def _rule_problems(document: object, place: JsonPath, rule: Document) -> Problems:

@@ -3,62 +3,26 @@
 from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 
+from code_kit.analyzer.loads import NEVER
 from code_kit.index.algorithms.traversal import walk
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.index.graph.re_exports import file_behind
-from code_kit.index.queries.captures import Captures
-from code_kit.index.queries.places import Places, leads_to, package_at, path_at, place_imported, places_imported
+from code_kit.index.queries.places import leads_to, package_at, path_at, place_imported, places_imported
 from code_kit.paths import parent
 from code_kit.rules.kinds.barrels import arrivals, passed_on_words
-from code_kit.rules.kinds.forbid_rule import ForbidRule
+from code_kit.rules.kinds.forbid.ban import Ban
+from code_kit.rules.kinds.forbid.rule import ForbidRule
 from code_kit.rules.kinds.scope import Scope
-from code_kit.rules.violation import Violation, violation_of
+from code_kit.rules.violation import Violation
 
 
-class Ban:
-    """A rule as it holds for the files that give its captures the same values."""
-
-    def __init__(self, rule: ForbidRule, captures: Captures) -> None:
-        self.rule = rule
-        self._captures = captures
-        self._targets = tuple(selector.with_captures(captures) for selector in rule.targets)
-        self._allowed = tuple(selector.with_captures(captures) for selector in rule.allowed)
-
-    def forbidden(self, known: Places, places: Set[str]) -> Set[str]:
-        found = known.among(self._targets, places)
-        if found and self._allowed:
-            found = found - known.among(self._allowed, found)
-        # An import that leads nowhere is listed as not judged, unless the rule does not ask where it leads.
-        return found - {""} if "" in found and (self._targets or self._allowed) else found
-
-    def transparent(self, known: Places, places: Set[str]) -> Set[str]:
-        """Those that are seen through if they are barrels: the rule neither judges them itself nor lets them pass."""
-        places = places - known.captured(self.rule.sources, self.rule.captures).get(self._captures, set())
-        if places and self._allowed:
-            places = places - known.among(self._allowed, places)
-        return places - known.removed(self._targets, places)
-
-    def violation(self, found: Import, message: str, advice: str) -> Violation:
-        """`message` says what the import does."""
-        is_by_name = bool(found.package) and all(one.kind == "package" for one in self._targets if not one.removes)
-        by_package = not found.target or (is_by_name and bool(self._targets))
-        named = found._replace(package=found.package or found.specifier) if by_package else found
-        message += f", against the rule {self.rule.name}: {self.rule.in_words(self._targets, self._allowed)}."
-        violation = violation_of(
-            self.rule, "forbid", named, message, advice, by_package=by_package, name=self.rule.name
-        )
-        return violation._replace(found=found)
-
-
-class Search:
+class ImportSearch:
     def __init__(self, scope: Scope, files: where.Files) -> None:
         """`files` are at least those that a rule covers."""
         self._scope = scope
         self._graph = scope.graph
-        self._graph.load(files)
-        self._files = scope.files(where.LOADED)
-        self._imported = places_imported(self._graph, self._files)
+        self._imported = scope.places_imported(files)
         self._known = scope.places(set(self._imported).union(*self._imported.values()))
         self._imported_by: dict[object, tuple[list[str], set[str]]] = {}
         self._passed_on: dict[str, list[str]] = {}
@@ -68,7 +32,7 @@ class Search:
         for ban, sources, places in self._bans(rule):
             yield from self._violations_of(ban, sources, places)
 
-    def barrels_read(self, rule: ForbidRule) -> Iterator[str]:
+    def files_read(self, rule: ForbidRule) -> Iterator[str]:
         """The files that the rule would see through, whether or not they are known to pass anything on."""
         for ban, _, places in self._bans(rule) if rule.sees_through_barrels else ():
             barrels = ban.transparent(self._known, places)
@@ -91,10 +55,11 @@ class Search:
         if "declaredIn" in rule.document:
             forbidden = self._declared(rule, forbidden, sources)
         barrels = self._leaking_barrels(ban, places) if rule.sees_through_barrels else set()
-        for found in self._imports(sources, forbidden | barrels, _narrowing(rule, with_names=not barrels)):
+        imports = self._imports(sources, forbidden | barrels, rule.narrowing(with_names=not barrels))
+        for found in graph.prepare_loads(imports) if rule.loads and not barrels else imports:
             place = place_imported(found)
-            if place in forbidden and rule.meets_conditions(found, graph):
-                yield ban.violation(found, f"imports {found.specifier}", _advice(rule))
+            if place in forbidden and rule.meets_conditions(found, graph) and rule.follows(found):
+                yield ban.violation(found, "")
             elif place in barrels:
                 yield from self._through_barrel(ban, found)
 
@@ -145,35 +110,14 @@ class Search:
         known = self._scope.places(self._behind[place_imported(found)])
 
         def breaks(arrival: Import) -> bool:
-            is_forbidden = ban.forbidden(known, {place_imported(arrival)})
-            return bool(is_forbidden) and ban.rule.meets_conditions(arrival, self._graph)
+            if not ban.forbidden(known, {place_imported(arrival)}):
+                return False
+            loaded = arrival._replace(provisional_loads=NEVER) if arrival.type_only else arrival
+            return ban.rule.meets_conditions(arrival, self._graph) and ban.rule.follows(loaded)
 
         def barrel_behind(arrival: Import) -> str | None:
             is_seen_through = not breaks(arrival) and ban.transparent(known, {place_imported(arrival)})
             return file_behind(arrival) if is_seen_through else None
 
         for arrival in filter(breaks, arrivals(self._graph, found, barrel_behind)):
-            yield ban.violation(arrival, f"imports {found.specifier}{passed_on_words(arrival)}", _advice(ban.rule))
-
-
-def _narrowing(rule: ForbidRule, *, with_names: bool) -> list[where.Condition]:
-    """Spares making an object of each import that fails a condition. Behind a barrel, names may differ."""
-    conditions = []
-    if "specifier" in rule.document:
-        conditions.append(where.holds(lambda specifier: rule.takes_specifier(specifier)))
-    if "names" in rule.document and with_names:
-        conditions.append(where.holds(lambda names: any(map(rule.takes_name, names.replace("type ", "").split(",")))))
-    return conditions
-
-
-def _advice(rule: ForbidRule) -> str:
-    document = rule.document
-    if document.get("typeOnly") is False:
-        return "Use `import type`, or pass the value in."
-    if "declaredIn" in document:
-        return "List the package in another field of package.json, or do without it here."
-    if "specifier" in document:
-        return "Name the target in another way."
-    if rule.allowed:
-        return "Import it from a place that the rule allows, or pass it in."
-    return "Move this code to where the rule allows the import, or pass it in." if rule.sources else "Do without it."
+            yield ban.violation(arrival, passed_on_words(arrival))

@@ -5,14 +5,17 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from code_kit.analyzer.languages import DECLARATIONS
+from code_kit.analyzer.loads import EAGER, LAZY, NEVER
 from code_kit.analyzer.resolution.builtins import spellings
 from code_kit.documents import field, strings
 from code_kit.globs import Globs
+from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
-from code_kit.index.queries.captures import capture_names
+from code_kit.index.queries.captures import Captures, capture_names, filled, match_names
 from code_kit.index.queries.selectors import Selector, Selectors, selectors_in
 from code_kit.paths import parent
 from code_kit.patterns import searcher
+from code_kit.rules.kinds import chains
 from code_kit.rules.kinds.selecting import in_words
 from code_kit.rules.rule import Document, Rule
 
@@ -27,6 +30,8 @@ class ForbidRule(Rule):
         super().__init__(document)
         self.name: str = document["name"]
         self.sources, self.targets, self.allowed = (selectors_in(document.get(key)) for key in ("from", "to", "allow"))
+        self.loads: list[str] | None = document.get("loads")
+        self.is_transitive: bool = document.get("transitive", False)
         self.sees_through_barrels = bool(self.sources) and "specifier" not in document and "declaredIn" not in document
         """Those two conditions are about how the importer itself names its target."""
 
@@ -47,7 +52,41 @@ class ForbidRule(Rule):
         matches = _text_test(selectors_in(self.document.get("names")))
         return lambda name: name == "*" or matches(frozenset([name]))
 
+    @property
+    def advice(self) -> str:
+        document = self.document
+        if self.loads == [EAGER]:
+            return "Load it later with `import()`, or take only its types with `import type`."
+        if self.is_transitive:
+            return chains.ADVICE
+        if "declaredIn" in document:
+            return "List the package in another field of package.json, or do without it here."
+        if document.get("typeOnly") is False or (self.loads and NEVER not in self.loads):
+            return "Use `import type`, or pass the value in."
+        if "specifier" in document:
+            return "Name the target in another way."
+        if self.allowed:
+            return "Import it from a place that the rule allows, or pass it in."
+        return (
+            "Move this code to where the rule allows the import, or pass it in." if self.sources else "Do without it."
+        )
+
+    def narrowing(self, *, with_names: bool = False) -> list[where.Condition]:
+        """Quick tests that every import of a violation passes. Behind a barrel, names and types may differ."""
+        conditions = [where.MAY_LOAD] if self.loads and NEVER not in self.loads else []
+        if "specifier" in self.document and not self.is_transitive:
+            conditions.append(where.holds(lambda specifier: self.takes_specifier(specifier)))
+        if "names" in self.document and with_names:
+            takes = self.takes_name
+            conditions.append(where.holds(lambda names: any(map(takes, names.replace("type ", "").split(",")))))
+        return conditions
+
+    def follows(self, found: Import) -> bool:
+        """Whether an import meets `loads`. That may parse the importer, so it is asked last."""
+        return self.loads is None or found.loads in self.loads
+
     def meets_conditions(self, found: Import, graph: "Graph") -> bool:
+        """All but `loads`."""
         document = self.document
         if "specifier" in document and not self.takes_specifier(found.specifier):
             return False
@@ -59,6 +98,12 @@ class ForbidRule(Rule):
         is_declaration = found.source.endswith(DECLARATIONS)
         return any(document.get("typeOnly") in (None, is_type or is_declaration) for is_type in as_types)
 
+    def may_forbid_package(self, found: Import) -> bool:
+        """For an import that leads to no file. It goes by the name alone."""
+        taking = [selector.with_captures(()) for selector in self.targets if not selector.removes]
+        names = spellings(found.package or "")
+        return not taking or any(any(match_names(one.value, names).values()) for one in taking if one.kind == "package")
+
     def is_declared_so(self, graph: "Graph", folder: str, package: str) -> bool:
         """Whether the nearest package.json lists a package, and only in the rule's fields."""
         owner = graph.package_around(folder)
@@ -67,14 +112,22 @@ class ForbidRule(Rule):
         others = (key for key in DEPENDENCY_FIELDS if key not in strings(self.document["declaredIn"]))
         return not any(package in field(owner.manifest, key, dict) for key in others)
 
-    def in_words(self, targets: Selectors, allowed: Selectors) -> str:
-        """Takes its own `to` and `allow`, or those with the captures filled in."""
-        who = f"{in_words(self.sources, 'a file')} may not" if self.sources else "no file may"
-        clauses = [f"{who} import {in_words(targets, 'anything')}", *self._conditions_in_words()]
+    def in_words(self, captures: Captures = ()) -> str:
+        sources, targets, allowed = (
+            tuple(one._replace(value=filled(one.value, dict(captures).get)) for one in selectors)
+            for selectors in (self.sources, self.targets, self.allowed)
+        )
+        who = f"{in_words(sources, 'a file')} may not" if sources else "no file may"
+        verb = "reach" if self.is_transitive else "import"
+        clauses = [f"{who} {verb} {in_words(targets, 'anything')}", *self._conditions_in_words()]
         return ", ".join([*clauses, f"except {in_words(allowed, 'anything')}"] if allowed else clauses)
 
     def _conditions_in_words(self) -> Iterator[str]:
         document = self.document
+        if self.loads:
+            yield f"{'through imports that load' if self.is_transitive else 'if that loads it'} {_times(self.loads)}"
+        elif self.is_transitive:
+            yield "through any chain of imports"
         if "names" in document:
             yield f"for the name {_texts_in_words(document['names'])}"
         if "specifier" in document:
@@ -83,6 +136,11 @@ class ForbidRule(Rule):
             yield f"if package.json lists it only in {' or '.join(strings(document['declaredIn']))}"
         if "typeOnly" in document:
             yield "with `import type`" if document["typeOnly"] else "unless with `import type`"
+
+
+def _times(loads: list[str]) -> str:
+    words = {EAGER: "up front", LAZY: "later", NEVER: "not at all"}
+    return "at run time" if set(loads) == {EAGER, LAZY} else " or ".join(map(words.__getitem__, loads))
 
 
 def _texts_in_words(value: object) -> str:
