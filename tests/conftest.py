@@ -4,20 +4,23 @@ import pytest
 from hypothesis import HealthCheck, settings
 from support import LAYERS, Repo
 
+_INHERITED = ("GIT_", "GITHUB_", "CODE_KIT_", "CLAUDE_", "CODEX_", "GEMINI_", "COPILOT_")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True, scope="session")
 def isolated_environment(tmp_path_factory):
-    """Keeps the developer's git settings and cache folder out of the tests."""
+    """Keeps the developer's git settings, agent settings and cache folder out of the tests."""
     home = tmp_path_factory.mktemp("home")
     (home / "gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n[gc]\nauto = 0\n")
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_", "CODE_KIT_", "CLAUDE_"))]:
+        for name in [name for name in os.environ if name.startswith(_INHERITED)]:
             patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("HOME", str(home))
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         yield
 

@@ -1,77 +1,72 @@
-"""Payloads as each coding agent sends them, and its answers in common terms."""
+"""Payloads as each coding agent sends them, and its answers in common terms.
+
+They are captured from the real hosts by tests/hosts. Cursor cannot be run there, so its file follows its documentation.
+"""
 
 import json
+from functools import cache
+from pathlib import Path
 
 HOSTS = ("claude", "codex", "gemini", "cursor", "copilot")
-_EVENTS = {
-    "before": ("PreToolUse", "PreToolUse", "BeforeTool", "preToolUse", None),
-    "after": ("PostToolUse", "PostToolUse", "AfterTool", "postToolUse", None),
-    "start": ("SessionStart", "SessionStart", "SessionStart", "sessionStart", None),
-    "stop": ("Stop", "Stop", "AfterAgent", "stop", None),
-}
-_SHELLS = ("Bash", "Bash", "run_shell_command", "Shell", "bash")
+PAYLOADS = Path(__file__).parent / "hosts/payloads"
+_SESSION_KEYS = ("session_id", "sessionId", "conversation_id")
+
+
+@cache
+def captured(host):
+    return (PAYLOADS / f"{host}.json").read_text()
 
 
 class Agent:
     """Drives the real executable as one host would."""
 
-    def __init__(self, repo, host="claude", session="one", **fields):
+    def __init__(self, repo, host="claude", session="one", *, is_subagent=False, **fields):
         self.repo = repo
         self.host = host
         self.session = session
         self.fields = fields
+        self._prefix = "subagent " if is_subagent else ""
 
     def send(self, kind, tool=None, arguments=None, env=None, **fields):
-        done = self.repo.run(
-            "hook", "--host", self.host, stdin=json.dumps(self.payload(kind, tool, arguments) | fields), env=env
-        )
-        return Reply(done)
+        payload = self.payload(kind, tool, arguments) | fields
+        return Reply(self.repo.run("hook", "--host", self.host, stdin=json.dumps(payload), env=env))
 
     def payload(self, kind, tool=None, arguments=None):
-        payload = {"cwd": str(self.repo.root), **self.fields}
-        if self.host == "copilot":
-            own = {"start": {"source": "new"}, "stop": {"stopReason": "end_turn"}}.get(kind)
-            own = own or {
-                "toolName": tool,
-                "toolArgs": arguments if isinstance(arguments, str) else json.dumps(arguments),
-            }
-            return (
-                payload
-                | {"sessionId": self.session, "timestamp": 1}
-                | own
-                | ({"toolResult": {}} if kind == "after" else {})
-            )
-        payload["hook_event_name"] = _EVENTS[kind][HOSTS.index(self.host)]
-        payload["conversation_id" if self.host == "cursor" else "session_id"] = self.session
-        payload |= {"codex": {"turn_id": "1"}, "gemini": {"timestamp": "1"}, "cursor": {"cursor_version": "2"}}.get(
-            self.host, {}
-        )
-        return payload | ({"tool_name": tool, "tool_input": arguments} if tool else {})
+        start = self._captured("start")
+        session = next(start[key] for key in _SESSION_KEYS if key in start)
+        payload = self._captured(self._prefix + (f"{kind} shell" if kind in ("before", "after") else kind))
+        payload = {key: self.session if value == session else value for key, value in payload.items()}
+        if "workspace_roots" in payload:
+            payload["workspace_roots"] = [str(self.repo.root)]
+        call = dict(zip(self._tool_keys(), (tool, arguments), strict=True)) if tool else {}
+        return payload | {"cwd": str(self.repo.root)} | self.fields | call
 
     def write(self, path, content, kind="before", **options):
-        absolute = str(self.repo.root / path)
-        added = [f"+{line}" for line in content.splitlines()]
-        patch = "\n".join(["*** Begin Patch", f"*** Add File: {path}", *added, "*** End Patch"])
-        tool, arguments = {
-            "codex": ("apply_patch", {"command": patch}),
-            "gemini": ("write_file", {"file_path": path, "content": content}),
-            "copilot": ("create", {"path": absolute, "file_text": content}),
-        }.get(self.host, ("Write", {"file_path": absolute, "content": content}))
-        return self.send(kind, tool, arguments, **options)
+        added = "".join(f"+{line}\n" for line in content.splitlines())
+        return self.send(kind, *self._call("write", path, {"old\n": content}, {"+old\n": added}), **options)
 
     def edit(self, path, old, new, **more):
-        absolute = str(self.repo.root / path)
-        lines = [*(f"-{line}" for line in old.splitlines()), *(f"+{line}" for line in new.splitlines())]
-        patch = "\n".join(["*** Begin Patch", f"*** Update File: {path}", "@@", *lines, "*** End Patch"])
-        tool, arguments = {
-            "codex": ("apply_patch", {"command": patch}),
-            "gemini": ("replace", {"file_path": path, "old_string": old, "new_string": new}),
-            "copilot": ("edit", {"path": absolute, "old_str": old, "new_str": new}),
-        }.get(self.host, ("Edit", {"file_path": absolute, "old_string": old, "new_string": new}))
+        lines = [*(f"-{line}\n" for line in old.splitlines()), *(f"+{line}\n" for line in new.splitlines())]
+        tool, arguments = self._call("edit", path, {"old": old, "new": new}, {"-old\n+new\n": "".join(lines)})
         return self.send("before", tool, arguments | more)
 
     def shell(self, command, kind="before", **options):
-        return self.send(kind, _SHELLS[HOSTS.index(self.host)], {"command": command}, **options)
+        return self.send(kind, *self._call("shell", "", {"ls src": command}, {}), **options)
+
+    def _call(self, step, path, values, in_a_patch):
+        """The captured call with other values in it."""
+        tool, arguments = map(self._captured(f"before {step}").get, self._tool_keys())
+        values = values | {"src/ui/new.ts": str(path), "/project/src/ui/new.ts": str(self.repo.root / path)}
+        if tool == "apply_patch":
+            ((old, new),) = in_a_patch.items()
+            return tool, {"command": arguments["command"].replace("src/ui/new.ts", str(path)).replace(old, new)}
+        return tool, {key: values.get(value, value) for key, value in arguments.items()}
+
+    def _captured(self, name):
+        return json.loads(captured(self.host))[name]
+
+    def _tool_keys(self):
+        return ("toolName", "toolArgs") if self.host == "copilot" else ("tool_name", "tool_input")
 
 
 class Reply:
@@ -83,7 +78,7 @@ class Reply:
         reason = fields.get("permissionDecisionReason") or fields.get("reason") or fields.get("agent_message")
         self.refusal = reason if self.decision in ("deny", "block") else fields.get("followup_message")
         self.context = fields.get("additionalContext") or fields.get("additional_context")
-        self.notice = fields.get("systemMessage") or fields.get("user_message") or done.stderr
+        self.notice = fields.get("systemMessage") or fields.get("user_message") or fields.get("message") or done.stderr
         self.is_silent = self.json in ({}, {"permission": "allow"}) and not done.stderr
 
     def __repr__(self):

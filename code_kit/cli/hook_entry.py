@@ -6,7 +6,9 @@ import os
 import sys
 import time
 
-from code_kit.cli.hooks.events import AFTER, BEFORE, BUDGET_SECONDS, START, Answer, Event, combined
+from code_kit.cli.hooks.events import AFTER, BEFORE, BUDGET_SECONDS, START, STOP, Answer, Event, combined, joined
+from code_kit.cli.hooks.rules_in_force import RulesInForce
+from code_kit.cli.hooks.session_folder import SAMPLE_SESSION, note_call
 from code_kit.cli.hooks.team.leads import led_projects
 from code_kit.cli.hooks.tools import read_tool_call
 from code_kit.cli.hosts import detect_host, host_named
@@ -23,17 +25,29 @@ _SHARE_FOR_INDEXING = 0.6  # The rest is for storing the index and judging.
 class HookCall:
     """Sends exactly one answer: the verdict, or word that time ran out."""
 
-    def __init__(self, named_host: str) -> None:
+    def __init__(self, named_host: str, is_personal: bool) -> None:
+        self.is_personal = is_personal
         self.named_host = named_host
         self.host = host_named(named_host)
         self.event = Event(BEFORE, "PreToolUse", ".", "")
+        self.data = b""
         self.extra_seconds = 0.0
         """Time for the project's own commands, which have their own limits."""
+        self._has_failed = False
         self._started = time.monotonic()
         self._answering = _thread.allocate_lock()
 
+    def run(self) -> None:
+        try:
+            self.receive()
+            answer = _answer(self)
+        except Exception as error:
+            answer = self.not_checked(error)
+        self.send(answer)
+
     def receive(self) -> None:
-        payload = _read_payload()
+        self.data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
+        payload = _parsed(self.data)
         self.host = detect_host(payload, self.named_host)
         self.event = self.host.event(payload)
         if self.event.kind in (BEFORE, AFTER):
@@ -41,10 +55,7 @@ class HookCall:
 
     def send(self, answer: Answer) -> None:
         self._answering.acquire()
-        if answer.question and not self.host.can_ask:
-            handover = "Only the person can agree to that: show them the change, for them to make."
-            answer = answer._replace(refusal=answer.refusal or f"{answer.question}\n{handover}", question="")
-        reply = self.host.reply(self.event, Answer(*map(_within_limit, answer)))
+        reply = self.host.reply(self.event, Answer(*map(_within_limit, self._deliverable(answer))))
         try:
             if reply:
                 print(json.dumps(reply), flush=True)
@@ -52,6 +63,12 @@ class HookCall:
                 print(_within_limit(answer.notice), file=sys.stderr, flush=True)
         except OSError:  # The host has stopped listening.
             pass
+
+    def not_checked(self, cause: Exception | str) -> Answer:
+        self._has_failed = True
+        text = str(cause) if isinstance(cause, UserError | str) else f"{type(cause).__name__}: {cause}"
+        way_out = "To check the tree, run: code-kit baseline"
+        return Answer(notice=f"code-kit: this was not checked: {text.rstrip('.')}. {way_out}")
 
     def allow_time(self, seconds: float) -> None:
         self.extra_seconds += seconds
@@ -68,70 +85,102 @@ class HookCall:
         while True:
             left = self.deadline() - time.monotonic()
             if left <= 0:
-                self.send(_not_checked(f"it ran out of time after {self.budget():g} s"))
+                self.send(self.not_checked(f"it ran out of time after {self.budget():g} s"))
                 os._exit(0)
             time.sleep(left)
+
+    def _deliverable(self, answer: Answer) -> Answer:
+        """What the host cannot put to the person goes to the agent."""
+        event = self.event
+        if answer.question and not event.can_ask:
+            handover = "Only the person can agree to that: show them the change, for them to make."
+            answer = answer._replace(refusal=answer.refusal or f"{answer.question}\n{handover}", question="")
+        if not answer.notice or self.host.shows_notices():
+            return answer
+        errand = f"Tell the person this, as they may not see it:\n{answer.notice}"
+        if event.kind != STOP:
+            return answer._replace(context=joined(answer.context, errand))
+        # At a stop the agent hears only a refusal, which is worth one more turn if the work went unchecked.
+        is_heard = answer.refusal or (self._has_failed and not event.was_blocked)
+        return answer._replace(refusal=joined(answer.refusal, errand)) if is_heard else answer
 
 
 def run_hook(arguments: list[str]) -> int:
     words = [word for argument in arguments for word in argument.split("=", 1)]
-    call = HookCall(words[words.index("--host") + 1].lower().partition("-")[0] if "--host" in words[:-1] else "")
+    named_host = words[words.index("--host") + 1].lower().partition("-")[0] if "--host" in words[:-1] else ""
+    call = HookCall(named_host, "--user" in words)
     _thread.start_new_thread(call.watch_the_time, ())
-    try:
-        call.receive()
-        answer = _answer(call)
-    except Exception as error:
-        answer = _failed(error)
-    call.send(answer)
+    call.run()
     return 0
 
 
 def _answer(call: HookCall) -> Answer:
-    """A failure in the rules for teams or in those for imports does not silence the others."""
-    if call.event.kind not in BUDGET_SECONDS or _is_second_call(call):
+    """A failure in one part does not silence the others."""
+    event = call.event
+    if event.kind not in BUDGET_SECONDS:
+        return Answer()
+    rules = RulesInForce(event)
+    if not rules.repositories or _is_repeat(call, rules):
         return Answer()
     answers: list[Answer] = []
-    for part in (_team_answer, _import_answer):
+    for part in (_keep_track, _team_answer, _import_answer):
         try:
-            answers.append(part(call))
+            answers.append(part(call, rules))
         except Exception as error:
-            answers.append(_failed(error))
-        if call.event.kind == BEFORE and answers[-1].refusal:
-            break
-    return combined(answers)
+            answers.append(call.not_checked(error))
+        if event.kind == BEFORE and answers[-1].refusal:
+            return combined(answers)
+    answer = combined(answers)
+    if event.kind == BEFORE and (event.can_ask or not answer.question):
+        rules.note_tool_call(is_asked=bool(answer.question))
+    return answer
 
 
-def _is_second_call(call: HookCall) -> bool:
-    """Whether the host also calls through its own file, which would run each check twice. A veto may come twice."""
-    if not call.named_host or call.named_host != call.host.runs_hooks_of or call.event.kind == BEFORE:
-        return False
-    own_file = os.path.join(locate(call.event.cwd).top, call.host.hook_file)
-    return b"code-kit hook" in (read_existing(own_file) or b"")
+def _is_repeat(call: HookCall, rules: RulesInForce) -> bool:
+    """Whether the host also calls through other settings, which would run each check twice."""
+    host, event = call.host, call.event
+    if call.named_host and call.named_host == host.runs_hooks_of and event.kind != BEFORE:
+        # The payload through its own file is another, so the two cannot be matched. A veto may come twice.
+        own_files = (os.path.join(locate(event.cwd).top, host.hook_file), host.personal_hook_file())
+        if any(b"code-kit hook" in (read_existing(path) or b"") for path in own_files):
+            return True
+    source = repr((call.is_personal, os.environ.get("CLAUDE_PLUGIN_ROOT")))
+    return next(iter(rules.repositories.values())).folder.is_repeat(os.fsdecode(call.data), source)
 
 
-def _team_answer(call: HookCall) -> Answer:
-    if led := led_projects(call.event):
+def _keep_track(call: HookCall, rules: RulesInForce) -> Answer:
+    event = call.event
+    for project, known in rules.repositories.items():
+        if not event.session.startswith(SAMPLE_SESSION):
+            note_call(project, call.host.name)
+        if event.kind == START and event.agent_id:
+            known.folder.share_with(event.agent_id)
+    rules.bring_up_to_date()
+    return Answer()
+
+
+def _team_answer(call: HookCall, rules: RulesInForce) -> Answer:
+    if led := led_projects(call.event, rules):
         from code_kit.cli.hooks.team.answer import team_answer
 
         return team_answer(call.event, led, call.allow_time)
     return Answer()
 
 
-def _import_answer(call: HookCall) -> Answer:
+def _import_answer(call: HookCall, rules: RulesInForce) -> Answer:
     event = call.event
     if event.kind == BEFORE:
         from code_kit.cli.hooks.before import before_tool
 
-        return before_tool(event, call.deadline(_SHARE_FOR_INDEXING))
+        return before_tool(event, rules, call.deadline(_SHARE_FOR_INDEXING))
     from code_kit.cli.hooks import after
 
     if event.kind == AFTER:
-        return after.after_tool(event, was_warned=call.host.takes_context_before_a_tool and not event.script)
-    return after.at_start(event) if event.kind == START else after.at_stop(event)
+        return after.after_tool(event, rules, was_warned=call.host.takes_context_before_a_tool and not event.script)
+    return after.at_start(event, rules) if event.kind == START else after.at_stop(event, rules)
 
 
-def _read_payload() -> Payload:
-    data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
+def _parsed(data: bytes) -> Payload:
     if len(data) > MAX_PAYLOAD_BYTES:
         raise UserError(f"the payload is larger than {MAX_PAYLOAD_BYTES >> 20} MB")
     try:
@@ -141,15 +190,6 @@ def _read_payload() -> Payload:
     if not isinstance(payload, dict):
         raise UserError("the payload is not a JSON object")
     return payload
-
-
-def _failed(error: Exception) -> Answer:
-    return _not_checked(str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}")
-
-
-def _not_checked(cause: str) -> Answer:
-    way_out = "To check the tree, run: code-kit baseline"
-    return Answer(notice=f"code-kit: this was not checked: {cause.rstrip('.')}. {way_out}")
 
 
 def _within_limit(text: str) -> str:

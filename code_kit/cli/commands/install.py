@@ -2,7 +2,7 @@ import click
 
 from code_kit.cli.hosts import NAMES
 from code_kit.cli.install.files import FileChange
-from code_kit.cli.install.installation import plan_install, plan_removal
+from code_kit.cli.install.installation import Request, plan_install, plan_removal
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.terminal import show, styled
@@ -20,13 +20,20 @@ _COLOURS = {"+": "green", "-": "red"}
     multiple=True,
     help="A coding agent to set up; may be repeated. [default: those in use]",
 )
+@click.option("--user", is_flag=True, help="Write your personal settings, which hold in every project and folder.")
 @click.option("--workflow", is_flag=True, help="Also write a GitHub Actions workflow that runs verify.")
 @click.option("--source", metavar="URL", help="With --workflow: where CI installs code-kit from.")
 @click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")
 @click.option("--remove", is_flag=True, help="Take code-kit's entries out instead.")
 @common_options(at=False)
 def command(
-    invocation: Invocation, names: tuple[str, ...], workflow: bool, source: str | None, dry_run: bool, remove: bool
+    invocation: Invocation,
+    names: tuple[str, ...],
+    user: bool,
+    workflow: bool,
+    source: str | None,
+    dry_run: bool,
+    remove: bool,
 ) -> None:
     """Add code-kit's hooks to the settings of the coding agents in use.
 
@@ -36,25 +43,29 @@ def command(
     Example:
       code-kit install --dry-run
       code-kit install --host claude --host codex
+      code-kit install --user
     """
     if source is not None and (remove or not workflow):
         raise UserError("--source says where the workflow gets code-kit, so it goes with --workflow and not --remove.")
     if set(names) == {"none"} and not workflow:
         raise UserError("--host none leaves nothing to do. Add --workflow, or name a host.")
+    if user and workflow:
+        raise UserError("A workflow belongs to the project, so --workflow does not go with --user. Run each alone.")
+    request = Request(names, user, workflow, source)
     if remove:
-        hosts, changes, notes = plan_removal(invocation.project, names, workflow)
+        hosts, changes, notes = plan_removal(invocation.project, request)
     else:
-        hosts, changes, notes = plan_install(invocation.project, invocation.config, names, workflow, source)
+        hosts, changes, notes = plan_install(invocation.project, invocation.config, request)
     for change in () if dry_run else changes:
         change.make()
     if invocation.as_json:
         items = [{"path": one.name, "action": one.action, "diff": "\n".join(one.diff())} for one in changes]
         show_json({"hosts": [host.name for host in hosts], "files": items, "notes": notes, "dryRun": dry_run})
     else:
-        _show(changes, notes, dry_run, remove)
+        _show(changes, notes, dry_run, remove, user)
 
 
-def _show(changes: list[FileChange], notes: list[str], dry_run: bool, remove: bool) -> None:
+def _show(changes: list[FileChange], notes: list[str], dry_run: bool, remove: bool, user: bool) -> None:
     changed = [change for change in changes if change.action != "unchanged"]
     diff = [line.expandtabs(4) for change in changed for line in change.diff()]
     lines = [styled(line, _COLOURS[line[0]]) if line[0] in _COLOURS else line for line in diff]
@@ -63,5 +74,6 @@ def _show(changes: list[FileChange], notes: list[str], dry_run: bool, remove: bo
         lines.append("There is nothing to remove." if remove else "Everything is up to date.")
     lines += (line for note in notes for line in note.split("\n"))
     if changed and not dry_run and not remove:
-        lines.append("Commit these files, and restart any agent that is running. Try the hooks with: code-kit doctor")
+        steps = "Restart" if user else "Commit these files, and restart"
+        lines.append(f"{steps} any agent that is running. Try the hooks with: code-kit doctor")
     show(lines)

@@ -3,12 +3,15 @@
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from code_kit.cli.doctor.sample_calls import SampleCalls
 from code_kit.cli.doctor.sample_write import SampleWrite, make_sample_write
+from code_kit.cli.hooks.session_folder import last_call
 from code_kit.cli.hosts import all_hosts
+from code_kit.cli.hosts.host import Host
 from code_kit.cli.install.hook_file import HookFile, hooks_for
 from code_kit.cli.install.ignored import ignored_files_problem
 from code_kit.cli.install.installation import cautions, hook_paths, is_in_use
@@ -18,7 +21,7 @@ from code_kit.cli.invocation import Invocation
 from code_kit.cli.reporters.rules import unmatched_line
 from code_kit.cli.reporters.text import totals
 from code_kit.errors import UserError
-from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
+from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project
 from code_kit.rules.baseline.file import NO_BASELINE, BaselineError, load_baseline
 from code_kit.rules.checks.tree import report_on
 from code_kit.rules.config.model import NO_RULES, Config
@@ -75,33 +78,49 @@ def _tree(invocation: Invocation, config: Config) -> Iterator[Result]:
 
 
 def _installation(invocation: Invocation, config: Config, write: SampleWrite | None) -> Iterator[Result]:
-    project, installed = invocation.project, []
+    project = invocation.project
+    installed: list[HookFile] = []
     if program := shutil.which("code-kit"):
         yield Result("program", OK, f"The hooks run {program}.")
     else:
         yield Result("program", PROBLEM, "code-kit is not on the PATH, so the hooks check nothing. Add its folder.")
     with tempfile.TemporaryDirectory(prefix="code-kit-doctor-") as scratch:
         samples = SampleCalls(scratch, project.root, write)
-        for host, path in ((one, path) for one in all_hosts() for path in hook_paths(project, one)):
-            try:
-                file = HookFile(project, host, path)
-            except UserError as error:
-                yield Result(host.name, PROBLEM, str(error))
-                continue
-            if file.handlers():
-                installed.append(file.name)
-                yield from _hooks(file, timeouts_for(config), samples, _described(write, config))
-            elif file.uses_plugin():
-                installed.append(file.name)
-                yield Result(host.name, WARNING, f"{file.name} enables a code-kit plugin, which was not tried.")
-            elif is_in_use(project, host):
-                way_out = f"Run: code-kit install --host {host.name}"
-                yield Result(host.name, WARNING, f"{host.title} is in use, but {file.name} has no hooks. {way_out}")
+        for host in all_hosts():
+            files = []
+            for path in (*hook_paths(project, host), None):
+                try:
+                    files.append(HookFile(project, host, path))
+                except UserError as error:
+                    yield Result(host.name, PROBLEM if path else WARNING, str(error))
+            calling = [file for file in files if file.handlers() or file.uses_plugin()]
+            for file in files:
+                if file.handlers():
+                    yield from _hooks(file, timeouts_for(config), samples, _described(write, config))
+                elif file.uses_plugin():
+                    yield Result(host.name, WARNING, f"{file.name} enables a code-kit plugin, which was not tried.")
+                elif is_in_use(project, host) and not file.is_personal and not any(one.is_personal for one in calling):
+                    missing = f"{host.title} is in use, but {file.name} has no hooks."
+                    yield Result(host.name, WARNING, f"{missing} Run: {file.install_command}")
+            if calling or last_call(project, host.name):
+                yield _last_call(project, host, is_personal=any(file.is_personal for file in calling))
+            installed += calling
     if not installed:
         yield Result("hooks", PROBLEM, "No coding agent's settings call code-kit. Run: code-kit install")
     workflows = [project.relative(path) for path in [workflow_path(project)] if os.path.exists(path)]
-    if problem := ignored_files_problem(project, installed + workflows):
+    if problem := ignored_files_problem(project, [file.name for file in installed if not file.is_personal] + workflows):
         yield Result("git", PROBLEM, problem)
+
+
+def _last_call(project: Project, host: Host, *, is_personal: bool) -> Result:
+    """A host that does not load the hooks says nothing, so only a real call shows that they are in effect."""
+    if when := last_call(project, host.name):
+        moment = time.strftime("%Y-%m-%d at %H:%M", time.localtime(when))
+        return Result(host.name, OK, f"{host.title} last called the hook here on {moment}.")
+    way_out = host.trust_step if host.trusts_each_hook or not is_personal else "Restart it, and try again."
+    if not is_personal and not host.trusts_each_hook:
+        way_out += f" For hooks that load wherever it is started, run: code-kit install --host {host.name} --user"
+    return Result(host.name, WARNING, f"{host.title} has never called the hook here. {way_out}")
 
 
 def _described(write: SampleWrite | None, config: Config) -> str:
@@ -116,11 +135,11 @@ def _hooks(file: HookFile, timeouts: Timeouts, samples: SampleCalls, write: str)
     host = file.host
     failures: dict[str, list[str]] = {}
     passed = []
-    for hook in hooks_for(host, timeouts):
+    for hook in hooks_for(host, timeouts, is_personal=file.is_personal):
         found = file.handlers(hook.event)
         ours = [handler for handler in found if handler.is_ours]
         if not found or len(ours) > 1 or any(file.outdated_fields(handler, hook) for handler in ours):
-            failure = f"{'out of date' if found else 'missing'}. Run: code-kit install --host {host.name}"
+            failure = f"{'out of date' if found else 'missing'}. Run: {file.install_command}"
             failures.setdefault(failure, []).append(hook.event)
         elif ours and (outcome := samples.failure(host, hook)):
             failures.setdefault(outcome, []).append(hook.event)

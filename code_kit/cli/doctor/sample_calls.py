@@ -7,6 +7,7 @@ import subprocess
 
 from code_kit.cli.doctor.sample_write import SampleWrite
 from code_kit.cli.hooks.events import BEFORE
+from code_kit.cli.hooks.session_folder import SAMPLE_SESSION
 from code_kit.cli.hosts.host import Host
 from code_kit.cli.install.command_lines import NOT_CHECKED
 from code_kit.cli.install.hook_file import Hook
@@ -37,7 +38,8 @@ class SampleCalls:
     def failure(self, host: Host, hook: Hook) -> str | None:
         """What went wrong, unless the command gave the answer that is due."""
         root, write = self._before if hook.kind == BEFORE else (self._sample, _SAMPLE_WRITE._replace(path="low/old.ts"))
-        payload = host.sample(hook.event, root, f"doctor-{os.urandom(4).hex()}", write.path, write.content)
+        session = f"{SAMPLE_SESSION}-{os.urandom(4).hex()}"
+        payload = host.sample(hook.event, root, session, write.path, write.content)
         cache = {"CODE_KIT_CACHE_DIR": os.path.join(self._scratch, "cache")} if root == self._sample else {}
         try:
             done = subprocess.run(

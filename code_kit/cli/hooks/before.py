@@ -2,21 +2,23 @@
 
 from code_kit.cli.hooks.edits.changes import changes_by_project
 from code_kit.cli.hooks.events import Answer, Event, combined
+from code_kit.cli.hooks.rules_in_force import RulesInForce
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project
 from code_kit.rules.checks.proposal import Change, may_add_imports
-from code_kit.rules.config.loading import ConfigError, load_config
+from code_kit.rules.config.loading import ConfigError
 from code_kit.rules.config.model import Config
 
 
-def before_tool(event: Event, deadline: float) -> Answer:
+def before_tool(event: Event, rules: RulesInForce, deadline: float) -> Answer:
     """Past the `deadline`, by `time.monotonic`, no more files are parsed for the index."""
-    return combined([_before_write(*found, deadline) for found in changes_by_project(event.edits).items()])
+    projects = changes_by_project(event.edits, rules.locate)
+    return combined([_before_write(project, rules, changes, deadline) for project, changes in projects.items()])
 
 
-def _before_write(project: Project, changes: dict[str, Change], deadline: float) -> Answer:
+def _before_write(project: Project, rules: RulesInForce, changes: dict[str, Change], deadline: float) -> Answer:
     config_path, baseline_path = (project.relative(path, project.root) for path in (CONFIG_PATH, BASELINE_PATH))
     try:
-        config = load_config(project)
+        config = rules.config(project)
     except ConfigError as error:
         is_repair = list(changes) == [config_path]
         return Answer() if is_repair else Answer(f"code-kit refuses every write until its config is mended.\n{error}")
@@ -25,7 +27,8 @@ def _before_write(project: Project, changes: dict[str, Change], deadline: float)
     answers = [_imports(project, config, changes, deadline)] if may_add_imports(config, changes) else []
     for path, change in changes.items():
         if path == baseline_path:
-            answers.append(_baseline(project, config, change))
+            old = rules.content(project, BASELINE_PATH) if rules.is_loosened(project, BASELINE_PATH) else change.old
+            answers.append(_baseline(project, config, change._replace(old=old)))
         elif path == config_path:
             from code_kit.rules.checks.safeguards import changed_fields
 

@@ -22,7 +22,10 @@ class Event:
         self.cwd = native_path(cwd or os.getcwd())
         self.home = native_path(os.environ.get("CLAUDE_PROJECT_DIR", "")) or self.cwd
         """Where the session started. `cwd` follows the agent's shell."""
+        self.roots: list[str] = []
+        """The folders of the workspace, for a host that can have several."""
         self.session = str(session)
+        self.can_ask = False
         self.agent_id = ""
         """Set only for a subagent, by the hosts that tell."""
         self.agent_type = ""
@@ -77,8 +80,9 @@ def combined(answers: list[Answer]) -> Answer:
 
 
 def native_path(path: str) -> str:
-    """Hosts on Windows send backslashes, also to a hook that runs in a POSIX shell there."""
-    return path.replace("\\", "/")
+    """Hosts on Windows send backslashes, also to a hook that runs in a POSIX shell there, and a drive as `/c:/`."""
+    path = path.replace("\\", "/")
+    return path[1:] if path[:1] == "/" and path[1:2].isalpha() and path[2:4] == ":/" else path
 
 
 def joined(*texts: str) -> str:

@@ -1,8 +1,12 @@
-"""Violations as a message that fits every host."""
+"""Violations and loosened rules as messages that fit every host."""
 
+import shlex
+
+from code_kit.cli.hooks.rule_file import RuleFile
 from code_kit.cli.reporters.findings import finding_lines, fold
 from code_kit.cli.reporters.terminal import printable
 from code_kit.rules.violation import Violation
+from code_kit.wording import shortened
 
 _MAX_FINDINGS = 6
 _MAX_LINES_OF_A_FINDING = 14
@@ -19,3 +23,22 @@ def violations_message(headline: str, violations: list[Violation], *, blocking: 
     if len(findings) > _MAX_FINDINGS:
         lines.append(f"... and {len(findings) - _MAX_FINDINGS:,} more.")
     return "\n".join(map(printable, [headline, *lines])) if lines else ""
+
+
+def put_back_message(file: RuleFile, copy: str) -> str:
+    """`copy` is the path of the version in force, or empty if there was no such file."""
+    path = f"{file['root']}/{file['name']}"
+    lines = [
+        f"code-kit keeps the earlier rules in force, because a tool call in this session loosened {file['name']}:",
+        *(f"  {line}" for line in shortened(file["loosening"], _MAX_FINDINGS, "in that file")),
+        f"Put it back: {shlex.join(['cp', copy, path] if copy else ['rm', path])}",
+        "Only the person can loosen the rules. If they made this change or asked for it, leave it and tell them.",
+    ]
+    return "\n".join(map(printable, lines))
+
+
+def loosened_notice(file: RuleFile) -> str:
+    return printable(
+        f"code-kit: the agent loosened {file['root']}/{file['name']}, and is held to the earlier rules. "
+        "To accept the change, save that file again or commit it yourself."
+    )

@@ -1,20 +1,16 @@
 """What the hook remembers of an agent's session, in the cache folder. Losing it only makes HEAD the start."""
 
-import contextlib
-import json
 import os
-import time
 from collections.abc import Iterable
 from typing import Any
 
 from code_kit.cli.hooks.events import Event
-from code_kit.files import write_atomically
+from code_kit.cli.hooks.session_folder import SessionFolder
 from code_kit.index.project import Project, locate, short_name
 from code_kit.rules.checks.since_start import Start
 from code_kit.rules.violation import Entry
 
 MAX_REPORTS = 3
-_KEPT_SECONDS = 30 * 24 * 3600
 _MAIN_AGENT = short_name(ascii(""))
 
 
@@ -24,80 +20,59 @@ class SessionState:
     def __init__(self, project: Project, event: Event, topic: str = "") -> None:
         """What is told and reported on one `topic` is counted apart from the others."""
         self._project = project
-        self._sessions = os.path.join(project.cache_dir(), "sessions")
-        self._folder = os.path.join(self._sessions, short_name(ascii(event.session)))
+        self._folder = SessionFolder(project, event.session)
         self._agent = short_name(ascii(event.agent_id))
         self._was_blocked = event.was_blocked
         self._root = short_name(project.root) + topic
 
     def start(self) -> Start | None:
         """A subagent's own start if that was recorded, else the session's."""
-        saved = self.own("start") or self._read(f"start-{self._root}-{_MAIN_AGENT}")
+        saved = self.own("start") or self._folder.read(f"start-{self._root}-{_MAIN_AGENT}")
         return Start(saved[0], saved[1], saved[2] and [Entry(*entry) for entry in saved[2]]) if saved else None
 
     def record_start(self, start: Start) -> None:
         self.keep("start", start)
-        self._forget_old_sessions()
+        self._folder.forget_old_sessions()
 
     def not_yet_told(self, problems: Iterable[str]) -> set[str]:
         """Which of today's problems this agent has not heard of. From now on it has."""
         name, current = f"told-{self._agent}-{self._root}", sorted(problems)
-        saved = self._read(name)
+        saved = self._folder.read(name)
         if saved != [self._project.root, current]:
-            self._write(name, [self._project.root, current])
+            self._folder.write(name, [self._project.root, current])
         return set(current).difference(saved[1] if saved else ())
 
     def projects_written_to(self) -> list[Project]:
         """The other worktrees and nested projects of this repository that the agent has used a tool in."""
-        names = [name for name in self._names() if name.startswith(f"told-{self._agent}-")]
-        return [locate(saved[0]) for saved in map(self._read, names) if saved and os.path.isdir(saved[0])]
+        names = [name for name in self._folder.names() if name.startswith(f"told-{self._agent}-")]
+        return [locate(saved[0]) for saved in map(self._folder.read, names) if saved and os.path.isdir(saved[0])]
 
-    def may_block(self, problems: Iterable[str]) -> bool:
-        """Counts a report. False once each problem has been reported MAX_REPORTS times with none fixed in between.
+    def count_report(self, problems: Iterable[str]) -> int:
+        """How many reports are left, with this one. 0 once each problem has been reported MAX_REPORTS times.
 
-        A problem is fixed only once, or going back and forth between two would never end.
+        A fix starts the count anew. A problem is fixed only once, or going back and forth would never end.
         """
         name, current = f"reports-{self._agent}-{self._root}", set(problems)
-        saved = self._read(name) or {}
+        saved = self._folder.read(name) or {}
         counts, fixed = saved.get("counts", {}), set(saved.get("fixed", ()))
         if newly_fixed := counts.keys() - current - fixed:
             counts, fixed = {}, fixed | newly_fixed
         counted = counts | {problem: counts.get(problem, 0) + 1 for problem in current}
-        if (current or saved) and not self._write(name, {"counts": counted, "fixed": sorted(fixed)} if current else {}):
-            return bool(current) and not self._was_blocked  # Without a count, blocking again might never end.
-        return any(counts.get(problem, 0) < MAX_REPORTS for problem in current)
+        if (current or saved) and not self._folder.write(
+            name, {"counts": counted, "fixed": sorted(fixed)} if current else {}
+        ):
+            return int(bool(current) and not self._was_blocked)  # Without a count, blocking again might never end.
+        return max([0, *(MAX_REPORTS - counts.get(problem, 0) for problem in current)])
 
     def keep(self, fact: str, value: object, *, of_start: bool = False) -> None:
         """Remembers something of this agent, or of the session's start."""
-        self._write(f"{fact}-{self._root}-{'start' if of_start else self._agent}", value)
+        self._folder.write(f"{fact}-{self._root}-{'start' if of_start else self._agent}", value)
 
     def own(self, fact: str) -> Any:
-        return self._read(f"{fact}-{self._root}-{self._agent}")
+        return self._folder.read(f"{fact}-{self._root}-{self._agent}")
 
     def of_others(self, fact: str) -> list[Any]:
         """What was kept of the start, and of the session's other agents."""
         prefix = f"{fact}-{self._root}-"
-        names = (name for name in self._names() if name.startswith(prefix) and name != prefix + self._agent)
-        return [value for value in map(self._read, names) if value is not None]
-
-    def _names(self) -> list[str]:
-        return sorted(os.listdir(self._folder)) if os.access(self._folder, os.R_OK) else []
-
-    def _read(self, name: str) -> Any:
-        with contextlib.suppress(OSError, ValueError), open(os.path.join(self._folder, name), "rb") as file:
-            return json.load(file)
-        return None
-
-    def _write(self, name: str, value: object) -> bool:
-        with contextlib.suppress(OSError):
-            write_atomically(os.path.join(self._folder, name), json.dumps(value).encode())
-            return True
-        return False
-
-    def _forget_old_sessions(self) -> None:
-        import shutil  # Slow to import.
-
-        with contextlib.suppress(OSError):
-            for entry in os.scandir(self._sessions):
-                if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                    shutil.rmtree(entry.path)
+        names = (name for name in self._folder.names() if name.startswith(prefix) and name != prefix + self._agent)
+        return [value for value in map(self._folder.read, names) if value is not None]

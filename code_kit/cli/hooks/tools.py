@@ -33,11 +33,11 @@ def read_tool_call(event: Event) -> None:
     elif name in ("delete", "notebookedit"):
         path = _required(_text(arguments, "file_path", "path", "notebook_path"), name, "path")
         event.tool_edits = [edits.write(path, None) if name == "delete" else edits.opaque(path)]
-    elif name == "apply_patch" or (name in _WRITERS and _text(arguments, "file_path", "path") is None):
+    elif name in ("apply_patch", "applypatch") or (name in _WRITERS and _text(arguments, "file_path", "path") is None):
         from code_kit.cli.hooks.edits.patches import BEGIN, edits_in
 
-        patch = _text(arguments, "command", "input", "patch") or ""
-        event.tool_edits = edits_in(_required(patch if BEGIN in patch else None, name, "path or patch"))
+        patch = next((text for text in arguments.values() if isinstance(text, str) and BEGIN in text), None)
+        event.tool_edits = edits_in(_required(patch, name, "path or patch"))
     elif name in _WRITERS and arguments.get("command") != "view":
         event.tool_edits = [_file_edit(name, _text(arguments, "file_path", "path") or "", arguments)]
 

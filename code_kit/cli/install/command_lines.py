@@ -6,31 +6,33 @@ None starts a process besides code-kit: `echo` and `test` are part of the shell.
 import json
 import re
 
-from code_kit.cli.hooks.events import AFTER, BEFORE
+from code_kit.cli.hooks.events import AFTER, BEFORE, Event
 from code_kit.cli.hosts import all_hosts
 from code_kit.cli.hosts.host import Host
 
 NOT_CHECKED = "code-kit is not on the PATH or did not run, so this was not checked."
 _ECHO = r"echo '[^']*'"
 _FALLBACK = rf"""true|exit 0|{_ECHO}|\{{ test "\$[A-Z_]+" && {_ECHO} \|\| {_ECHO}; \}}"""
-_OURS = re.compile(rf"(?:\{{ )?(?:[\w./~-]*/)?code-kit hook(?: --host[ =][\w-]+)?(?: \|\| (?:{_FALLBACK}))?(?:; \}})?")
+_CALL = r"(?:[\w./~-]*/)?code-kit hook(?: --host[ =][\w-]+| --user)*"
+_OURS = re.compile(rf"(?:\{{ )?{_CALL}(?: \|\| (?:{_FALLBACK}))?(?:; \}})?")
 
 
-def posix(host: Host, kind: str) -> str:
-    fallback = _fallback(host, kind)
+def posix(host: Host, event: str, *, is_personal: bool = False) -> str:
+    kind = host.events[event]
+    fallback = _fallback(host, event, kind)
     runners = [one for one in all_hosts() if one.variable and host.name in (one.name, one.runs_hooks_of)]
     for other in runners:
         if other is not host and kind == BEFORE:  # It blocks the tool on an answer that is not its own.
-            fallback = f'{{ test "${other.variable}" && {_fallback(other, kind)} || {fallback}; }}'
-    line = f"code-kit hook --host {host.name} || {fallback}"
+            fallback = f'{{ test "${other.variable}" && {_fallback(other, event, kind)} || {fallback}; }}'
+    line = f"{_call(host, is_personal)} || {fallback}"
     # Such a host appends the payload as a here-document, which reaches code-kit only if the line is one command.
     return f"{{ {line}; }}" if runners else line
 
 
-def powershell(host: Host, kind: str) -> str:
+def powershell(host: Host, event: str, *, is_personal: bool = False) -> str:
     """Windows PowerShell 5.1 has no `||`."""
-    attempt = f"try {{ code-kit hook --host {host.name}; if ($LASTEXITCODE) {{ throw }} }}"
-    return f"{attempt} catch {{ {_fallback(host, kind)} }}; exit 0"
+    attempt = f"try {{ {_call(host, is_personal)}; if ($LASTEXITCODE) {{ throw }} }}"
+    return f"{attempt} catch {{ {_fallback(host, event, host.events[event])} }}; exit 0"
 
 
 def is_ours(command: str) -> bool:
@@ -42,6 +44,11 @@ def calls_the_hook(command: str) -> bool:
     return bool(re.search(r"""\bcode[-_]kit(?:\.exe)?["']? +hook\b""", command))
 
 
-def _fallback(host: Host, kind: str) -> str:
+def _call(host: Host, is_personal: bool) -> str:
+    return f"code-kit hook --host {host.name}" + (" --user" if is_personal else "")
+
+
+def _fallback(host: Host, event: str, kind: str) -> str:
     """Prints the notice, but not after a tool, where it has just been given."""
-    return f"echo '{json.dumps({} if kind == AFTER else host.fallback(kind, NOT_CHECKED))}'"
+    reply = {} if kind == AFTER else host.fallback(Event(kind, event, ".", ""), NOT_CHECKED)
+    return f"echo '{json.dumps(reply)}'"

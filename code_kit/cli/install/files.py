@@ -16,7 +16,7 @@ class FileChange(NamedTuple):
 
     path: str
     name: str
-    """Relative to the root."""
+    """Relative to the root, but absolute for a personal file."""
     old: bytes | None
     new: bytes | None
 
@@ -47,5 +47,9 @@ def as_it_is(project: Project, path: str) -> FileChange:
     name = os.path.relpath(path, project.root).replace(os.sep, "/")
     if not os.path.realpath(path).startswith(os.path.join(project.top, "")):
         raise UserError(f"{name} is a link to a place outside the repository. Replace the link with a file.")
+    return unchanged(path, name)
+
+
+def unchanged(path: str, name: str) -> FileChange:
     content = read_user_file(path, name)
     return FileChange(path, name, content, content)

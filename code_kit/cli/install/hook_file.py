@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from code_kit.cli.hooks.events import AFTER, BEFORE
 from code_kit.cli.hosts.host import Host, filled
 from code_kit.cli.install.command_lines import calls_the_hook, is_ours, posix, powershell
-from code_kit.cli.install.files import FileChange, as_it_is
+from code_kit.cli.install.files import FileChange, as_it_is, unchanged
 from code_kit.cli.install.json_text import JsonPath, JsonText
 from code_kit.cli.install.timeouts import Timeouts
 from code_kit.documents import field
@@ -26,12 +26,14 @@ class Hook(NamedTuple):
     handler: dict[str, Any]
 
 
-def hooks_for(host: Host, timeouts: Timeouts) -> Iterator[Hook]:
+def hooks_for(host: Host, timeouts: Timeouts, *, is_personal: bool = False) -> Iterator[Hook]:
     for event, kind in host.events.items():
-        handler: dict[str, Any] = {"type": "command", host.command_key: posix(host, kind)}
+        handler: dict[str, Any] = {"type": "command", host.command_key: posix(host, event, is_personal=is_personal)}
         if host.windows_key:
-            handler[host.windows_key] = powershell(host, kind)
+            handler[host.windows_key] = powershell(host, event, is_personal=is_personal)
         handler[host.timeout_key] = timeouts[kind] * host.units_per_second
+        if host.label_key:
+            handler[host.label_key] = "code-kit"
         yield Hook(event, kind, host.tools if kind in (BEFORE, AFTER) else None, handler)
 
 
@@ -52,16 +54,18 @@ class Handler(NamedTuple):
 
 
 class HookFile:
-    def __init__(self, project: Project, host: Host, path: str) -> None:
-        """Raises UserError if the file cannot be understood."""
+    def __init__(self, project: Project, host: Host, path: str | None) -> None:
+        """Without a path, the person's own file. Raises UserError if the file cannot be understood."""
         self.host = host
-        self._file = as_it_is(project, path)
+        self.is_personal = path is None
+        self.install_command = f"code-kit install --host {host.name}" + (" --user" if self.is_personal else "")
+        self._file = as_it_is(project, path) if path else unchanged(personal := host.personal_hook_file(), personal)
         self.name = self._file.name
         try:
             self._json = JsonText(self._file.old if self._file.old and self._file.old.strip() else _EMPTY)
             _check_shape(self._json.value, host)
         except ValueError as error:
-            raise UserError(f"{self.name} cannot be used: {error}. Mend it, then run: code-kit install") from None
+            raise UserError(f"{self.name} cannot be used: {error}. Mend it, then run: {self.install_command}") from None
 
     @property
     def document(self) -> dict[str, Any]:
@@ -79,7 +83,7 @@ class HookFile:
             self._json.put(("version",), 1)
         if "hooks" not in self.document:
             self._json.put(("hooks",), {})
-        for hook in hooks_for(self.host, timeouts):
+        for hook in hooks_for(self.host, timeouts, is_personal=self.is_personal):
             self._merge(hook)
         self._remove([handler for handler in self.handlers() if handler.event not in self.host.events])
         return self._file._replace(new=self._json.text.encode())
@@ -93,8 +97,10 @@ class HookFile:
         return self._file._replace(new=None if is_deleted else self._json.text.encode())
 
     def outdated_fields(self, handler: Handler, hook: Hook) -> dict[JsonPath, Any]:
-        """The values that a handler of ours should have and has not. A longer timeout and added keys may stay."""
+        """The values that a handler of ours should have and has not. A longer timeout, a label and added keys stay."""
         wanted = dict(hook.handler)
+        if self.host.label_key in handler.fields:
+            del wanted[self.host.label_key]
         timeout = handler.fields.get(self.host.timeout_key)
         if isinstance(timeout, int | float) and timeout > wanted[self.host.timeout_key]:
             del wanted[self.host.timeout_key]

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from code_kit.cli.hosts import DEFAULT, all_hosts, host_named
@@ -17,7 +17,13 @@ from code_kit.errors import UserError
 from code_kit.index.project import CONFIG_PATH, Project
 from code_kit.rules.config.model import NO_RULES, Config
 
-Names = tuple[str, ...]
+
+class Request(NamedTuple):
+    names: tuple[str, ...]
+    """Of hosts, or `all`, or `none`."""
+    is_personal: bool
+    workflow: bool
+    source: str | None
 
 
 class Installation(NamedTuple):
@@ -26,29 +32,31 @@ class Installation(NamedTuple):
     notes: list[str]
 
 
-def plan_install(project: Project, config: Config, names: Names, workflow: bool, source: str | None) -> Installation:
+def plan_install(project: Project, config: Config, request: Request) -> Installation:
     """For the named hosts, or else for those in use."""
-    hosts, notes = (_named(names), []) if names else _detect_hosts(project)
-    files = hook_files(project, hosts)
+    hosts, notes = (_named(request.names), []) if request.names else _detect_hosts(project, request.is_personal)
+    files = _hook_files(project, hosts, request.is_personal)
     changes = [file.with_hooks(timeouts_for(config)) for file in files]
     notes += (caution for file in files for caution in cautions(file))
-    if workflow:
-        change, note = with_workflow(project, source)
+    if request.workflow:
+        change, note = with_workflow(project, request.source)
         changes, notes = [*changes, change], [*notes, note]
-    notes += (host.advice for host in hosts if host.advice)
-    if hosts and config is NO_RULES:
-        notes.append(f"The hooks do nothing until {CONFIG_PATH} exists. Draft it with: code-kit init")
+    notes += (host.trust_step for host in hosts if host.trusts_each_hook or not request.is_personal)
     if hosts and not shutil.which("code-kit"):
         notes.append("The hooks run `code-kit`, which is not on the PATH here.")
+    if request.is_personal:
+        return Installation(hosts, changes, [*notes, f"The hooks act in each project that has {CONFIG_PATH}."])
+    if hosts and config is NO_RULES:
+        notes.append(f"The hooks do nothing until {CONFIG_PATH} exists. Draft it with: code-kit init")
     if problem := ignored_files_problem(project, (change.name for change in changes)):
         notes.append(problem)
     return Installation(hosts, changes, notes)
 
 
-def plan_removal(project: Project, names: Names, workflow: bool) -> Installation:
-    hosts = _named(names or ("all",))
-    files = hook_files(project, hosts)
-    changes = [file.without_hooks() for file in files] + ([without_workflow(project)] if workflow else [])
+def plan_removal(project: Project, request: Request) -> Installation:
+    hosts = _named(request.names or ("all",))
+    files = _hook_files(project, hosts, request.is_personal)
+    changes = [file.without_hooks() for file in files] + ([without_workflow(project)] if request.workflow else [])
     return Installation(hosts, changes, [caution for file in files for caution in cautions(file)])
 
 
@@ -62,17 +70,12 @@ def hook_paths(project: Project, host: Host) -> list[str]:
     return [os.path.join(folder, host.hook_file) for folder in dict.fromkeys(folders)]
 
 
-def hook_files(project: Project, hosts: Iterable[Host]) -> list[HookFile]:
-    """Each file once, even if links lead to it from two places."""
-    paths = {os.path.realpath(path): (host, path) for host in hosts for path in hook_paths(project, host)}
-    return [HookFile(project, host, path) for host, path in paths.values()]
-
-
 def has_hooks(project: Project) -> bool:
     """Whether some host's settings call code-kit, as far as they can be read."""
     for host in all_hosts():
         with contextlib.suppress(UserError):
-            if any(file.handlers() or file.uses_plugin() for file in hook_files(project, [host])):
+            files = (HookFile(project, host, path) for path in (*hook_paths(project, host), None))
+            if any(file.handlers() or file.uses_plugin() for file in files):
                 return True
     return False
 
@@ -81,19 +84,25 @@ def cautions(file: HookFile) -> Iterator[str]:
     """What in a settings file may keep the hook from working as installed."""
     if events := dict.fromkeys(handler.event for handler in file.handlers() if not handler.is_ours):
         yield f"{file.name} calls the hook in a command of your own, which code-kit leaves alone: {', '.join(events)}."
-    if file.uses_plugin() and file.handlers():
-        yield f"{file.name} also enables a code-kit plugin, so each check would run twice. Keep one of the two."
     if file.host.are_hooks_off(file.document):
-        yield f"{file.name} switches all hooks off."
+        yield f"{file.name} switches the hooks off."
 
 
-def _named(names: Names) -> list[Host]:
+def _hook_files(project: Project, hosts: list[Host], is_personal: bool) -> list[HookFile]:
+    """Each file once, even if links lead to it from two places."""
+    if is_personal:
+        return [HookFile(project, host, None) for host in hosts]
+    paths = {os.path.realpath(path): (host, path) for host in hosts for path in hook_paths(project, host)}
+    return [HookFile(project, host, path) for host, path in paths.values()]
+
+
+def _named(names: tuple[str, ...]) -> list[Host]:
     return [host for host in all_hosts() if host.name in names or "all" in names]
 
 
-def _detect_hosts(project: Project) -> tuple[list[Host], list[str]]:
+def _detect_hosts(project: Project, is_personal: bool) -> tuple[list[Host], list[str]]:
     """The hosts in use, and a note on how that is known. The project's files win over this machine's programs."""
-    used = [host for host in all_hosts() if is_in_use(project, host)]
+    used = [host for host in all_hosts() if is_in_use(project, host) and not is_personal]
     hosts = used or [host for host in all_hosts() if shutil.which(host.name)]
     note = f"Found {', '.join(host.title for host in hosts)} {'in this project' if used else 'on the PATH'}."
     if not hosts:

@@ -3,11 +3,44 @@
 from typing import Any
 
 from code_kit.documents import parse_json
-from code_kit.index.workspace import Workspace
-from code_kit.rules.baseline.file import parse_baseline
+from code_kit.index.project import Project
+from code_kit.index.workspace import Workspace, ask_once
+from code_kit.rules.baseline.file import BaselineError, parse_baseline
+from code_kit.rules.baseline.matching import excuses, match_entries
 from code_kit.rules.checks.proposal import Change
+from code_kit.rules.config.loading import ConfigError, parse_config
 from code_kit.rules.config.model import Config
+from code_kit.rules.config.widening import widenings
 from code_kit.rules.violation import Entry
+
+
+def config_loosening(project: Project, old: bytes, new: bytes | None) -> list[str]:
+    """In what a config is looser than before, in words. Whatever mends an invalid one loosens nothing."""
+    if not (before := _valid(project, old)):
+        return []
+    if not (after := _valid(project, new)):
+        return ["It was deleted." if new is None else "It is no longer valid."]
+    return widenings(before, after)
+
+
+def baseline_growth(project: Project, config: bytes | None, old: bytes | None, new: bytes | None) -> list[str]:
+    """What a baseline newly excuses, in words. An entry that follows a renamed file is not new."""
+
+    def growth(workspace: Workspace, rules: Config) -> list[str]:
+        try:
+            added_entries(workspace, rules, Change(None, old))
+        except BaselineError:
+            return []
+        try:
+            added, dropped = (added_entries(workspace, rules, one) for one in (Change(old, new), Change(new, old)))
+        except BaselineError:
+            return ["It can no longer be read."]
+        known = match_entries(dropped, added, workspace.tree, rules)
+        grown = (entry for entry in added if not excuses(known.get(entry), entry))
+        return [f"It excuses {entry.source} -> {entry.target or entry.package}." for entry in grown]
+
+    rules = _valid(project, config)
+    return ask_once(project, growth, rules) if rules else []
 
 
 def added_entries(workspace: Workspace, config: Config, change: Change) -> list[Entry]:
@@ -27,6 +60,13 @@ def changed_fields(config: Config, new: bytes | None) -> list[str]:
     if not isinstance(proposed, dict):
         return list(current)
     return [key for key in current | proposed if current.get(key) != proposed.get(key)]
+
+
+def _valid(project: Project, content: bytes | None) -> Config | None:
+    try:
+        return None if content is None else parse_config(project, content)
+    except ConfigError:
+        return None
 
 
 def _without_wording(value: Any) -> Any:

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from hook_support import Agent
 from install_support import SETTINGS, only_on_path, tree
 from support import BASELINE, CONFIG, LAYERS, Repo
 
@@ -25,7 +26,8 @@ def test_each_host_refuses_a_made_up_write_and_nothing_is_written(layered, env):
     before = tree(layered)
     output = layered.run("doctor", env=env).stdout
     assert output.count("src/db/client.ts importing ../ui/page.ts is refused") == len(SETTINGS)
-    assert output.endswith("0 problems, 0 warnings.\n")
+    assert output.count("has never called the hook here") == len(SETTINGS)
+    assert output.endswith(f"0 problems, {len(SETTINGS)} warnings.\n")
     assert tree(layered) == before
 
 
@@ -97,3 +99,19 @@ def test_a_refusal_is_made_up_from_whichever_rule_blocks(layered, rules, specifi
 def test_a_refusal_that_may_be_for_ownership_is_not_credited_to_the_import(layered, tmp_path):
     layered.configure(layers=LAYERS, lead={"paths": ["docs/**"]}).run("install")
     assert "and a write to src/" in said(layered, "ok", env=only_on_path(tmp_path / "bin"))
+
+
+def test_only_a_real_call_shows_that_a_host_loads_the_hooks(layered, env):
+    layered.run("install", "--host", "codex")
+    layered.run("doctor", env=env)
+    assert "until each person trusts it in /hooks" in said(layered, "warning", env=env)
+    Agent(layered, "codex").shell("ls")
+    output = layered.run("doctor", env=env).stdout
+    assert "Codex last called the hook here on 2" in output
+    assert output.endswith("0 problems, 0 warnings.\n")
+
+
+def test_personal_hooks_count_and_are_tried(layered, env, tmp_path):
+    env |= {"HOME": str(tmp_path / "home")}
+    layered.run("install", "--user", "--host", "gemini", env=env)
+    assert f"{tmp_path}/home/.gemini/settings.json: all 4 hooks answer" in said(layered, "ok", env=env)

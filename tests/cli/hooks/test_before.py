@@ -165,7 +165,7 @@ def test_the_baseline_may_only_shrink(layered):
     assert agent.write(BASELINE, '{"version": 1, "violations": []}').is_silent
 
 
-@pytest.mark.parametrize(("host", "decision"), list(zip(HOSTS, ["ask", "deny", "ask", "deny", "ask"], strict=True)))
+@pytest.mark.parametrize(("host", "decision"), list(zip(HOSTS, ["ask", "deny", "deny", "deny", "ask"], strict=True)))
 def test_a_rule_change_is_the_persons_to_make(layered, host, decision):
     agent = Agent(layered, host)
     assert agent.write(CONFIG, '{"version": 1}').decision == decision

@@ -23,12 +23,16 @@ PWSH = shutil.which("pwsh")
 needs_powershell = pytest.mark.skipif(not PWSH, reason="PowerShell is not installed")
 
 
+def event_of(name, kind):
+    return next(event for event, its_kind in host_named(name).events.items() if its_kind == kind)
+
+
 def posix(name, kind):
-    return command_lines.posix(host_named(name), kind)
+    return command_lines.posix(host_named(name), event_of(name, kind))
 
 
 def powershell(name, kind):
-    return command_lines.powershell(host_named(name), kind)
+    return command_lines.powershell(host_named(name), event_of(name, kind))
 
 
 def run(shell, line, env, stdin="{}"):

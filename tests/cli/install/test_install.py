@@ -28,6 +28,7 @@ def test_each_host_gets_its_own_shape_once_and_remove_takes_it_away(layered):
         "Stop",
         "SubagentStop",
         "SubagentStart",
+        "PostToolUseFailure",
     ]
     assert "commandWindows" in hooks(layered, "codex")["Stop"][0]["hooks"][0]
     assert hooks(layered, "gemini")["BeforeTool"][0]["matcher"] == "^(write_file|replace|run_shell_command)$"
@@ -144,13 +145,27 @@ def test_timeouts_leave_room_for_the_projects_commands(layered):
     assert hooks(layered, "gemini")["AfterTool"][0]["hooks"][0]["timeout"] > 1_800_000
 
 
-def test_a_config_in_a_subfolder_is_wired_wherever_a_host_may_look(repo):
+def test_a_config_in_a_subfolder_is_installed_wherever_a_host_may_look(repo):
     Repo(repo.root / "web", git=False).configure(layers=LAYERS)
     repo.run("install", "--host", "claude", "--host", "copilot", cwd="web")
     assert tree(repo).keys() == {"web/.claude/code-kit.json", CLAUDE, f"web/{CLAUDE}", SETTINGS["copilot"]}
 
 
 def test_it_works_outside_git_and_says_what_is_missing(tmp_path):
-    folder = Repo(tmp_path / "plain", git=False).write({CLAUDE: {"enabledPlugins": {"code-kit@code-kit": True}}})
+    folder = Repo(tmp_path / "plain", git=False)
     output = folder.run("install", env=only_on_path(tmp_path / "bin", code_kit=False)).stdout
-    assert all(words in output for words in ("code-kit init", "not on the PATH here", "run twice"))
+    assert all(words in output for words in ("code-kit init", "not on the PATH here"))
+
+
+def test_personal_hooks_go_where_each_host_looks_and_nowhere_in_the_project(layered, tmp_path):
+    home = Repo(tmp_path / "home", git=False).write({CLAUDE: {"model": "a"}})
+    env = {"HOME": str(home.root), "CODEX_HOME": str(home.root / "elsewhere")}
+    before = tree(layered), tree(home)
+    assert "Commit" not in layered.run("install", "--user", "--host", "all", env=env).stdout
+    files = {CLAUDE, "elsewhere/hooks.json", SETTINGS["gemini"], SETTINGS["cursor"], ".copilot/hooks/code-kit.json"}
+    assert tree(home).keys() == files
+    assert all(b" --user " in content for content in tree(home).values())
+    assert "Everything is up to date." in layered.run("install", "--user", "--host", "all", env=env).stdout
+    layered.run("install", "--user", "--remove", env=env)
+    assert (tree(layered), tree(home)) == before
+    assert "--workflow" in layered.run("install", "--user", "--workflow", env=env, code=2).stderr

@@ -8,6 +8,7 @@ from support import Repo
 from team_support import approve, follow, subagent, team_project
 
 from code_kit.cli.hooks.events import BEFORE, Event
+from code_kit.cli.hooks.rules_in_force import RulesInForce
 from code_kit.cli.hooks.team.answer import team_answer
 from code_kit.cli.hooks.team.leads import led_projects
 
@@ -180,7 +181,7 @@ def judge(tmp_path_factory):
     def refusal(script):
         event = Event(BEFORE, "PreToolUse", str(repo.root), "one")
         event.agent_id, event.agent_type, event.script = "id", "web-engineer", script
-        return team_answer(event, led_projects(event), lambda _seconds: None).refusal
+        return team_answer(event, led_projects(event, RulesInForce(event)), lambda _seconds: None).refusal
 
     return refusal
 

@@ -2,11 +2,12 @@
 
 import os
 import re
+from collections.abc import Callable
 
 from code_kit.analyzer.languages import WITH_IMPORTS
 from code_kit.cli.hooks.edits import Edit, Unreproducible
 from code_kit.files import read_existing
-from code_kit.index.project import Project, locate
+from code_kit.index.project import Project
 from code_kit.rules.checks.proposal import Change
 
 _WRAPPERS = {
@@ -16,7 +17,7 @@ _WRAPPERS = {
 }
 
 
-def changes_by_project(edits: list[Edit]) -> dict[Project, dict[str, Change]]:
+def changes_by_project(edits: list[Edit], locate: Callable[[str], Project]) -> dict[Project, dict[str, Change]]:
     """The project comes from each file, not from where the agent stands, so that worktrees work."""
     files: dict[str, Change] = {}
 
