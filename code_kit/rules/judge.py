@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from code_kit.index.graph.graph import Graph
+from code_kit.notes import Note
 from code_kit.rules.config.model import Config
 from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.kinds.kind import RuleKind
@@ -28,3 +29,8 @@ def violations_in(scope: Scope, kinds: Iterable[RuleKind]) -> list[Violation]:
     return merged(
         found for found in wanted if not scope.exceptions.excuse(found.entry.rule, found.found, found.entry.name)
     )
+
+
+def settings_problems(scope: Scope, config: Config) -> list[Note]:
+    """The broken files on which resolution depends, and the tags if the rules go by them."""
+    return scope.graph.settings_problems() + (scope.manifests.problems() if config.uses_tags else [])

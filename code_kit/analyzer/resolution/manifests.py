@@ -6,3 +6,5 @@ DEPENDENCY_FILES = frozenset(f"{_NODE} {_PYTHON} Cargo.toml Cargo.lock go.mod go
 """What a package manager rewrites when it adds a package."""
 INSTALL_FILES = frozenset(f"{_NODE} pnpm-workspace.yaml deno.lock lerna.json rush.json".split())
 """Each decides which JS packages are installed for its folder and all below."""
+TAG_FILES = ("package.json", "project.json", "turbo.json", "turbo.jsonc")
+"""Where Nx and Turborepo keep a project's tags."""

@@ -1,9 +1,11 @@
 """Before a tool runs: refuses a write that would add a violation or weaken the rules."""
 
+from code_kit.analyzer.resolution.manifests import TAG_FILES
 from code_kit.cli.hooks.edits.changes import changes_by_project
 from code_kit.cli.hooks.events import Answer, Event, combined
 from code_kit.cli.hooks.rules_in_force import RulesInForce
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project
+from code_kit.paths import basename
 from code_kit.rules.checks.proposal import Change, may_add_imports
 from code_kit.rules.config.loading import ConfigError
 from code_kit.rules.config.model import Config
@@ -37,6 +39,8 @@ def _before_write(project: Project, rules: RulesInForce, changes: dict[str, Chan
         elif path.endswith("/" + CONFIG_PATH) and change.new is not None:
             question = f"{path} would replace the rules of {CONFIG_PATH} for the files in its folder."
             answers.append(Answer(question=question))
+        elif basename(path) in TAG_FILES and config.uses_tags:
+            answers.append(_tags(project, path, change))
     return combined(answers)
 
 
@@ -53,6 +57,16 @@ def _imports(project: Project, config: Config, changes: dict[str, Change], deadl
     headline = "code-kit refused this write, because it would break the architecture:"
     context = violations_message("code-kit warns of this write:", violations, blocking=False)
     return answer._replace(refusal=violations_message(headline, violations, blocking=True), context=context)
+
+
+def _tags(project: Project, path: str, change: Change) -> Answer:
+    from code_kit.index.workspace import ask_once
+    from code_kit.rules.checks.safeguards import changed_tags
+
+    if not (tags := ask_once(project, changed_tags, path, change)):
+        return Answer()
+    old, new = (", ".join(side) or "none" for side in tags)
+    return Answer(question=f"This edit of {path} changes tags that the import rules go by, from {old} to {new}.")
 
 
 def _baseline(project: Project, config: Config, change: Change) -> Answer:

@@ -1,19 +1,19 @@
 """What a repository's own manifests say of a folder: its package, and its tags in Nx and Turborepo."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from typing import Any
 
-from code_kit.analyzer.resolution.finder import Finder
+from code_kit.analyzer.resolution.finder import Finder, is_settings
+from code_kit.analyzer.resolution.manifests import TAG_FILES
 from code_kit.analyzer.resolution.packages import Packages
 from code_kit.documents import field, strings
 from code_kit.index.queries.captures import at_or_below
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.notes import Note
-from code_kit.paths import basename, join, parent, upwards
+from code_kit.paths import below, join, parent, upwards
 
-TAG_FILES = ("package.json", "project.json", "turbo.json", "turbo.jsonc")
 Groups = dict[str, set[str]]
 """The paths under each name."""
 
@@ -48,10 +48,10 @@ class Manifests:
         return {name for package in found if package for name in package.dependencies}
 
     def problems(self) -> list[Note]:
-        """The files whose tags cannot be read. A broken package.json is left to resolution to report."""
+        """The files whose tags cannot be read, but for those that resolution reads and reports too."""
         for path in self.all():
             self.tags_of(parent(path))
-        broken = sorted(item for item in self._finder.problems.items() if basename(item[0]) in TAG_FILES[1:])
+        broken = sorted(item for item in self._finder.problems.items() if not is_settings(item[0]))
         return [Note(self._project.from_root(path), 0, "settings", problem) for path, problem in broken]
 
     def _all(self) -> list[str]:
@@ -101,3 +101,49 @@ class Manifests:
 
     def _read(self, folder: str, name: str) -> dict[str, Any] | None:
         return self._finder.settings(join(folder, name))
+
+
+class BorrowedTags(Manifests):
+    """A snapshot's packages, with the tags that another snapshot gives the same projects. A new one keeps its own."""
+
+    def __init__(
+        self, snapshot: Snapshot, lender: Snapshot, paths_there: Callable[[], Mapping[str, str]] = dict
+    ) -> None:
+        """`paths_there` gives the other snapshot's paths of the files that have moved."""
+        super().__init__(snapshot)
+        self._lender = Manifests(lender)
+        self._paths_there = paths_there
+
+    def tags_of(self, folder: str) -> list[str]:
+        project = next(filter(self._folders.__contains__, upwards(folder)))
+        if folder.startswith("..") or _has_folder(self._lender.snapshot, project):
+            return self._lender.tags_of(folder)
+        if moved := self._folder_there(project):
+            return self._lender.tags_of(moved)
+        # A new project inside another is no way out of that one's tags.
+        around = self._lender.tags_of(project)
+        return around if around and around != self._lender.tags_of("") else super().tags_of(folder)
+
+    def changes(self) -> Iterator[tuple[str, list[str], list[str]]]:
+        """Each project whose tags differ: its folder, the other snapshot's tags, and its own."""
+        for folder in sorted(self._folders):
+            borrowed, own = sorted(set(self.tags_of(folder))), sorted(set(super().tags_of(folder)))
+            if borrowed != own and _has_folder(self.snapshot, folder):
+                yield folder, borrowed, own
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {"", *map(parent, self.all())}
+
+    def _all(self) -> list[str]:
+        return [*super()._all(), *self._lender.all()]
+
+    def _folder_there(self, folder: str) -> str | None:
+        """The one that has been renamed to it, if any."""
+        moves = ((below(path, folder), there) for path, there in sorted(self._paths_there().items()))
+        old = (there.removesuffix(f"/{rest}") for rest, there in moves if rest and there.endswith(f"/{rest}"))
+        return next((there for there in old if not _has_folder(self.snapshot, there)), None)
+
+
+def _has_folder(snapshot: Snapshot, folder: str) -> bool:
+    return snapshot.is_folder(snapshot.project.from_top(folder))

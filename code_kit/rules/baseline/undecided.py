@@ -11,6 +11,7 @@ from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
 from code_kit.paths import basename, parent, upwards
 from code_kit.rules.config.model import Config
+from code_kit.rules.judge import settings_problems
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.violation import Entry
 
@@ -20,19 +21,23 @@ def undecided_entries(scope: Scope, config: Config, unused: set[Entry]) -> set[E
     if not unused:
         return set()
     graph = scope.graph
-    folders = {"" if note.path.startswith("../") else parent(note.path) for note in graph.settings_problems()}
+    folders = {"" if note.path.startswith("../") else parent(note.path) for note in settings_problems(scope, config)}
     folders.update(map(graph.project.from_root, graph.listing.nested_repositories))
     patterns = (pattern for kind in config.kinds for pattern in kind.globs().values())
     emptied = Globs(pattern for pattern in patterns if not graph.listing.matches_any(Globs([pattern])))
-    behind_broken = _with_their_importers(graph)
+    broken = {note.path for note in graph.problems(where.LOADED) if note.kind != "computed"}
+    behind_broken = _with_their_importers(graph, broken)
     lost = defaultdict(list)
     for found in graph.imports({entry.source for entry in unused}, where.one_of("state", ["package", "unresolved"])):
         lost[found.source].append(found)
+
+    blinded = {kind.name: set(kind.blinded(scope, broken)) for kind in config.kinds}
 
     def is_hidden(entry: Entry) -> bool:
         ends = (entry.source, entry.target)
         return (
             entry.source in behind_broken
+            or entry.name in blinded.get(entry.rule, ())
             or any(not folders.isdisjoint(upwards(path)) or emptied(path) for path in ends if path)
             or any(_may_stand_for(graph, found, entry) for found in lost[entry.source])
         )
@@ -43,9 +48,9 @@ def undecided_entries(scope: Scope, config: Config, unused: set[Entry]) -> set[E
     return undecided | {entry for entry in unused if entry.rule in transitive}
 
 
-def _with_their_importers(graph: Graph) -> set[str]:
+def _with_their_importers(graph: Graph, unread: set[str]) -> set[str]:
     """The files that could not be read, the barrels that pass on something unresolved, and the files behind them."""
-    broken = {note.path for note in graph.problems(where.LOADED) if note.kind != "computed"}
+    broken = set(unread)
     broken.update(
         found.source
         for found in graph.imports(where.LOADED, where.UNRESOLVED, where.PASSED_ON)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from code_kit.analyzer.languages import SOURCES
@@ -15,6 +16,7 @@ from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
 from code_kit.index.project import CONFIG_PATH
 from code_kit.index.queries.configured import configured_files
+from code_kit.index.queries.selectors import Selector
 from code_kit.index.queries.unresolved import is_declared, is_kept_out_of_git, place_reached
 from code_kit.index.snapshots.listing import Listing
 from code_kit.notes import Note
@@ -22,8 +24,9 @@ from code_kit.paths import parent
 from code_kit.rules.checks.earlier import Earlier
 from code_kit.rules.checks.tree import problems_in
 from code_kit.rules.config.model import Config
-from code_kit.rules.judge import scope_of
+from code_kit.rules.judge import scope_of, settings_problems
 from code_kit.rules.kinds.scope import Scope
+from code_kit.rules.kinds.unmatched import without_source
 
 UNRESOLVED, EMPTY_GLOB = "unresolved", "glob"
 
@@ -33,6 +36,7 @@ class BlindSpot(NamedTuple):
     subject: str = ""
     """The specifier or the glob, if it is about one."""
     found: Import | None = None
+    selector: Selector | None = None
 
     @property
     def key(self) -> str:
@@ -56,6 +60,9 @@ def blind_spots(scope: Scope, config: Config) -> list[BlindSpot]:
         if not _matches_a_source(scope.graph.listing, pattern):
             message = f"has the glob {glob}, which no longer matches a source file. Mend it, or remove it."
             spots.append(BlindSpot(Note(CONFIG_PATH, 0, EMPTY_GLOB, message), pattern))
+    for selector in without_source(scope, config.selectors):
+        message = f"has the selector {selector}, which no longer matches a source file. Mend it, or remove it."
+        spots.append(BlindSpot(Note(CONFIG_PATH, 0, EMPTY_GLOB, message), str(selector), selector=selector))
     return spots
 
 
@@ -67,14 +74,18 @@ def new_blind_spots(spots: list[BlindSpot], scope: Scope, config: Config, earlie
     for found in earlier.graph.imports(importers, where.UNRESOLVED) if importers else ():
         old_imports[found.source] |= {found.specifier, found.target or found.specifier}
 
+    scope_then = cache(lambda: scope_of(earlier.workspace.graph(config.graph_options, earlier.tree), config))
+
     def is_new(spot: BlindSpot) -> bool:
         note, found = spot.note, spot.found
+        if spot.selector:
+            return not without_source(scope_then(), [spot.selector])
         if note.kind == EMPTY_GLOB:
             return _matches_a_source(earlier.tree, spot.subject)
         path = earlier.path_of(note.path)
         if found:
             return old_imports[path].isdisjoint((found.specifier, found.target)) and _is_broken(found, graph, earlier)
-        old = earlier.graph.settings_problems() if note.kind == "settings" else earlier.graph.problems([path])
+        old = settings_problems(scope_then(), config) if note.kind == "settings" else earlier.graph.problems([path])
         if BlindSpot(note._replace(path=path)).key not in {BlindSpot(other).key for other in old}:
             return note.kind != "settings" or _applies_to_judged_files(note.path, graph, config)
         # A file that was broken before is a new spot if only now a rule has to look behind it.

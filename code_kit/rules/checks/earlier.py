@@ -3,10 +3,15 @@
 from functools import cached_property
 
 from code_kit.index.graph.graph import Graph
+from code_kit.index.queries.tags import BorrowedTags
+from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
 from code_kit.rules.config.model import Config
+from code_kit.rules.judge import scope_of, violations_in
+from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.violation import Violation
+from code_kit.wording import listed
 
 
 class Earlier:
@@ -29,6 +34,27 @@ class Earlier:
         from code_kit.index.snapshots.renames import renames_between
 
         return renames_between(self.tree, self._now)
+
+    @cached_property
+    def changed_tags(self) -> list[str]:
+        """In words, the projects whose tags in Nx or Turborepo have changed since, if the rules went by tags."""
+        changes = self._old_tags_over(self._now).changes() if self.config.uses_tags else ()
+        return [
+            f"The tags of {folder or 'the root'} change from {listed(old) or 'none'} to {listed(new) or 'none'}."
+            for folder, old, new in changes
+        ]
+
+    def scope_under(self, graph: Graph, config: Config) -> Scope:
+        """For judging a later graph by the rules of then, to which the projects' tags belong."""
+        scope = scope_of(graph, config)
+        scope.manifests = self._old_tags_over(graph.snapshot)
+        return scope
+
+    def found_by(self, config: Config) -> list[Violation]:
+        """What today's rules, with today's tags, find in it."""
+        scope = scope_of(self.workspace.graph(config.graph_options, self.tree), config)
+        scope.manifests = BorrowedTags(self.tree, self._now, lambda: {old: new for new, old in self.old_paths.items()})
+        return violations_in(scope, config.kinds)
 
     def has_file(self, path: str) -> bool:
         return self.tree.is_file(self.tree.project.from_top(path))
@@ -54,3 +80,6 @@ class Earlier:
         changed = set(map(self._now.project.from_root, self._now.differing_from(self.tree)))
         reordered = iter(sorted(in_findings, key=lambda found: (was_there(found), found.entry.source not in changed)))
         return [next(reordered) if found.finding and not found.baselined else found for found in violations]
+
+    def _old_tags_over(self, snapshot: Snapshot) -> BorrowedTags:
+        return BorrowedTags(snapshot, self.tree, lambda: self.old_paths)

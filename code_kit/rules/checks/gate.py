@@ -49,7 +49,7 @@ def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool) -> 
     if not base_config:
         notices.append("The merge base's config is not valid, so this branch's rules were not compared with it.")
     earlier = Earlier(workspace, base, base_config or config, tree)
-    is_changed = earlier.config.document != config.document
+    is_changed = earlier.config.document != config.document or bool(earlier.changed_tags)
     failures = [not_judged(note) for note in unread if config.covers(note.path)]
     new_spots = new_blind_spots(blind_spots(scope, config), scope, config, earlier)
     refused = {violation.found for violation in report.violations if violation.blocks}
@@ -59,7 +59,7 @@ def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool) -> 
     violations = report.violations
     if entries := baseline.entries(scope.graph):
         base_graph = workspace.graph(config.graph_options, base)
-        by_todays_rules = entries_of(judge(base_graph, config))
+        by_todays_rules = entries_of(earlier.found_by(config))
         violations = _without_revived(violations, by_todays_rules + by_its_own_rules, tree, config)
         failures += map(_grown, _growth(entries, _entries_in(base_graph) + by_todays_rules, report, tree, config))
     loosened = []
@@ -69,7 +69,7 @@ def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool) -> 
         loosened = [violation for violation in imports if violation.entry.identity not in still_refused]
         told = {note[:2] for note in failures} | {(found.source, found.line) for found in refused}
         failures += {note[:2]: note for note in spots if note[:2] not in told}.values()
-    widened = widenings(earlier.config, config) if is_changed else []
+    widened = widenings(earlier.config, config) + earlier.changed_tags if is_changed else []
     return Verdict(report._replace(violations=earlier.added_first(violations)), loosened, failures, notices, widened)
 
 
@@ -116,8 +116,10 @@ def _growth(entries: list[Entry], allowed: list[Entry], report: Report, tree: Li
 
 
 def _grown(entry: Entry) -> Note:
+    target = entry.target or entry.package
+    place = f"from {entry.source} to {target}" if target else f"for {entry.source}"
     message = (
         f"has grown: the merge base has no {'' if entry.type_only else 'runtime '}{entry.rule} violation "
-        f"from {entry.source} to {entry.target or entry.package}. Remove the entry and fix the import."
+        f"{place}. Remove the entry and fix the {'import' if target else 'file'}."
     )
     return Note(BASELINE_PATH, 0, "baseline", message)

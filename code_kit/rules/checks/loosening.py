@@ -1,7 +1,9 @@
 """What the base's rules refuse of a branch, and only the branch's own rule changes let in."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from code_kit.index.graph.graph import Graph
 from code_kit.index.snapshots.listing import Listing
 from code_kit.notes import Note
 from code_kit.paths import basename, below, join, parent, upwards
@@ -27,7 +29,7 @@ class Loosening(NamedTuple):
 
 def loosening(earlier: Earlier, on_base: list[Entry], tree: Listing, config: Config) -> Loosening:
     """All that the base's rules would refuse of a branch. `on_base` is what they find on the base."""
-    scope = scope_of(earlier.workspace.graph(earlier.config.graph_options, tree), earlier.config)
+    scope = earlier.scope_under(earlier.workspace.graph(earlier.config.graph_options, tree), earlier.config)
     added = new_violations(on_base, _refused(scope, earlier.config), tree, earlier.config)
     spots = _blind_spots(scope, earlier.config, earlier, {})
     moved = _under_old_paths(earlier, on_base, tree, config)
@@ -60,19 +62,24 @@ def _under_old_paths(earlier: Earlier, on_base: list[Entry], tree: Listing, conf
     movable = {
         path for path in added if not config.layer_of(path) or config.layer_of(path) != old_config.layer_of(path)
     }
-    old_paths = _old_paths(earlier, tree, movable) if movable else {}
+    # One that has moved within its layer may have left the paths of another rule.
+    old_paths = {
+        path: old
+        for path, old in (_old_paths(earlier, tree, added) if added else {}).items()
+        if path in movable or old_config.layer_of(old) == old_config.layer_of(path)
+    }
     # A new file in a layer that the base has too is one of that layer, whatever its folder is called.
     layers = {path: config.layer_of(path) for path in movable - old_paths.keys()}
     joined = {path: layer for path, layer in layers.items() if layer in old_config.layers}
     if not old_paths and not joined:
         return Loosening([], [])
 
-    def scope_under(rules: Config) -> tuple[Scope, Config]:
+    def scope_under(rules: Config, make: Callable[[Graph, Config], Scope] = scope_of) -> tuple[Scope, Config]:
         rules = Config(rules.document, placed=joined)
-        return scope_of(earlier.workspace.renamed_graph(rules.graph_options, tree, old_paths), rules), rules
+        return make(earlier.workspace.renamed_graph(rules.graph_options, tree, old_paths), rules), rules
 
     known = {entry.identity: entry for entry in on_base}
-    scope, rules = scope_under(old_config)
+    scope, rules = scope_under(old_config, earlier.scope_under)
     new = [found for found in _refused(scope, rules) if not excuses(known.get(found.entry.identity), found.entry)]
     # What the branch's own rules refuse there too is let in by a move, and not by a change of the rules.
     by_a_move = {found.entry.identity for found in _refused(*scope_under(config))} if new else ()

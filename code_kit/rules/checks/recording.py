@@ -8,10 +8,10 @@ from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
 from code_kit.rules.baseline.file import NO_BASELINE, Baseline, write_baseline
 from code_kit.rules.baseline.matching import entries_of, new_violations
+from code_kit.rules.checks.earlier import Earlier
 from code_kit.rules.checks.subject import at_old_root
 from code_kit.rules.checks.tree import Report, report_on
 from code_kit.rules.config.model import Config
-from code_kit.rules.judge import judge
 
 
 def rewrite_baseline(
@@ -34,9 +34,8 @@ def rewrite_baseline(
     new = [violation for violation in report.violations if not violation.baselined]
     if adopt:
         base_tree = at_old_root(commit_tree(project, merge_base(project, base) or "HEAD"), tree)
-        new = new_violations(
-            entries_of(judge(workspace.graph(config.graph_options, base_tree), config)), new, tree, config
-        )
+        on_base = Earlier(workspace, base_tree, config, tree).found_by(config)
+        new = new_violations(entries_of(on_base), new, tree, config)
     refused = set(entries_of(new)) if adopt or baseline else set()
     violations = [violation._replace(baselined=violation.entry not in refused) for violation in report.violations]
     entries = [violation.entry for violation in violations if violation.baselined]

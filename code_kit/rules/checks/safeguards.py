@@ -4,7 +4,9 @@ from typing import Any
 
 from code_kit.documents import parse_json
 from code_kit.index.project import Project
+from code_kit.index.queries.tags import Manifests
 from code_kit.index.workspace import Workspace, ask_once
+from code_kit.paths import parent
 from code_kit.rules.baseline.file import BaselineError, parse_baseline
 from code_kit.rules.baseline.matching import excuses, match_entries
 from code_kit.rules.checks.proposal import Change
@@ -78,3 +80,13 @@ def _without_wording(value: Any) -> Any:
             if not (is_wording(key) and isinstance(inner, str))
         }
     return list(map(_without_wording, value)) if isinstance(value, list) else value
+
+
+def changed_tags(workspace: Workspace, path: str, change: Change) -> tuple[list[str], list[str]] | None:
+    """The old and the new tags, if the edit of a manifest changes those of a project that is already there."""
+    folder = parent(path)
+    old, new = (
+        sorted(set(Manifests(side).tags_of(folder))) for side in (workspace.disk, workspace.overlay({path: change.new}))
+    )
+    is_there = change.old is not None or (old and workspace.disk.is_folder(workspace.project.from_top(folder)))
+    return (old, new) if is_there and old != new else None

@@ -12,7 +12,7 @@ from code_kit.rules.baseline.matching import entries_of, excuses, match_entries
 from code_kit.rules.baseline.undecided import undecided_entries
 from code_kit.rules.config.model import Config
 from code_kit.rules.exceptions import IdleException
-from code_kit.rules.judge import scope_of, violations_in
+from code_kit.rules.judge import scope_of, settings_problems, violations_in
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.violation import Entry, Violation
 
@@ -67,8 +67,9 @@ def problems_in(scope: Scope, config: Config) -> list[Note]:
     problems = [note for note in scope.graph.problems(where.LOADED) if scope.wants(note.path)]
     unread = {note.path for note in problems if note.is_unread and not config.covers(note.path)}
     needed = {path for kind in config.kinds if unread for path in unread.intersection(kind.reads(scope))}
-    settings = scope.graph.settings_problems() + (scope.manifests.problems() if config.uses_tags else [])
-    return settings + [note for note in problems if config.covers(note.path) or note.path in needed]
+    return settings_problems(scope, config) + [
+        note for note in problems if config.covers(note.path) or note.path in needed
+    ]
 
 
 def empty_globs(scope: Scope, config: Config) -> list[str]:
@@ -76,9 +77,9 @@ def empty_globs(scope: Scope, config: Config) -> list[str]:
     globs = {glob: pattern for kind in config.kinds for glob, pattern in kind.globs().items()}
     empty = [glob for glob, pattern in globs.items() if not scope.graph.listing.matches_any(Globs([pattern]))]
     if config.selectors:
-        from code_kit.rules.checks.unmatched import unmatched_selectors  # Only a config with selectors needs it.
+        from code_kit.rules.kinds.unmatched import unmatched_selectors  # Only a config with selectors needs it.
 
-        empty += unmatched_selectors(scope, config)
+        empty += unmatched_selectors(scope, config.selectors)
     return list(dict.fromkeys(empty))
 
 

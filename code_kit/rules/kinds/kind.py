@@ -1,7 +1,7 @@
 """What a kind of rule states about itself. docs/internals.md shows how to add one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Set
 from typing import ClassVar, Self
 
 from code_kit.index.graph import where
@@ -94,6 +94,10 @@ class RuleKind(ABC):
 
     def selectors(self) -> Iterable[Selector]:
         """Those of its rules, so that any that match nothing can be listed. One that only allows has `removes`."""
+        return ()
+
+    def blinded(self, scope: Scope, broken: Set[str]) -> Iterable[str]:
+        """The names of the rules that may miss violations for now, given the `broken` files. Their entries are kept."""
         return ()
 
     def widenings(self, new: Self) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """The kind: its schema, what can be wrong with a rule, and which search finds its violations."""
 
-from collections.abc import Collection, Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping, Set
 from itertools import repeat
 from typing import TYPE_CHECKING
 
 from code_kit.analyzer.loads import EAGER, LAZY, NEVER
 from code_kit.documents import field
+from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.index.queries.captures import capture_names
 from code_kit.index.queries.selectors import Selector, selectors_in
@@ -94,6 +95,17 @@ class Forbid(RuleKind):
 
     def reads(self, scope: Scope) -> Collection[str]:
         return {path for search, rule in self._searches(scope) for path in search.files_read(rule)}
+
+    def blinded(self, scope: Scope, broken: Set[str]) -> Iterator[str]:
+        from code_kit.rules.kinds.unmatched import unmatched_selectors
+
+        unresolved = {found.source for found in scope.graph.imports(where.LOADED, where.UNRESOLVED, where.PASSED_ON)}
+        hiding = unresolved.union(broken)
+        for search, rule in self._searches(scope):
+            # Once nothing imports a package, it may well be known nowhere.
+            choosing = [one for one in (*rule.sources, *rule.targets) if not one.removes and one.kind != "package"]
+            if unmatched_selectors(scope, choosing) or (hiding and not hiding.isdisjoint(search.files_read(rule))):
+                yield rule.name
 
     def for_edits(self) -> list[RuleKind]:
         """Only the transitive rules have to wait for the whole graph."""
