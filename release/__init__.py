@@ -1,0 +1,1 @@
+"""Builds what is released besides the wheel. docs/editors.md says how."""
