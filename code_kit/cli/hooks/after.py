@@ -14,8 +14,9 @@ from code_kit.index.workspace import ask_once
 from code_kit.rules.checks.since_start import drift_since, signature, start_at_head, take_start
 from code_kit.rules.config.loading import ConfigError
 from code_kit.rules.violation import Violation
-from code_kit.wording import listed
+from code_kit.wording import listed, shortened
 
+_MAX_PROBLEMS = 6
 # Not every host shows the notice that comes after this one.
 _LAST_REPORT = "After this report code-kit no longer blocks finishing. Tell the person of whatever you leave unfixed."
 _HOW_TO_ASK = (
@@ -42,7 +43,8 @@ class _Inspection(NamedTuple):
         return _Inspection(violations, problems, notices)
 
     def message(self, headline: str) -> str:
-        return joined(violations_message(headline, self.violations, blocking=True), *self.problems.values())
+        problems = shortened(list(self.problems.values()), _MAX_PROBLEMS, "told once these are mended")
+        return joined(violations_message(headline, self.violations, blocking=True), *problems)
 
 
 def at_start(event: Event, rules: RulesInForce) -> Answer:
@@ -141,7 +143,11 @@ def _inspect(project: Project, event: Event, rules: RulesInForce) -> _Inspection
         start = start_at_head(project, config)
         if event.session and event.kind == AFTER:  # Kept, or committing would hide what the agent is told of now.
             state.record_start(start)
-    drift = ask_once(project, drift_since, start, config.for_edits if event.kind == AFTER else config)
+    is_finishing = event.kind != AFTER
+    drift = ask_once(
+        project, drift_since, start, config if is_finishing else config.for_edits, is_finishing=is_finishing
+    )
+    problems |= {key: printable(f"code-kit: {note.located()}") for key, note in drift.blind_spots.items()}
     notices |= {
         note.path: printable(f"code-kit: {note.path} was not checked: {note.message}.") for note in drift.unread
     }

@@ -28,7 +28,9 @@ class SessionState:
     def start(self) -> Start | None:
         """A subagent's own start if that was recorded, else the session's."""
         saved = self.own("start") or self._folder.read(f"start-{self._root}-{_MAIN_AGENT}")
-        return Start(saved[0], saved[1], saved[2] and [Entry(*entry) for entry in saved[2]]) if saved else None
+        return (
+            Start(saved[0], saved[1], saved[2] and [Entry(*entry) for entry in saved[2]], *saved[3:]) if saved else None
+        )
 
     def record_start(self, start: Start) -> None:
         self.keep("start", start)

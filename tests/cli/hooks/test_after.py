@@ -29,6 +29,9 @@ def test_what_was_there_at_the_start_does_not_block(layered):
     assert agent.send("stop").is_silent
     assert Agent(layered, session="not recorded").send("stop").refusal
     layered.commit().git("mv", ORDER, "src/domain/renamed.ts")
+    layered.write(
+        {path: layered.read(path).replace("/order", "/renamed") for path in ("src/db/client.ts", "src/ui/page.ts")}
+    )
     assert agent.send("stop").is_silent
     assert Agent(layered, session="not recorded").send("stop").is_silent
 
@@ -169,3 +172,14 @@ def test_swapping_one_problem_for_another_and_back_is_no_progress(layered):
     agent = Agent(layered)
     refusals = [layered.write({ORDER: f"import '../db/{name}';"}) and agent.send("stop").refusal for name in "ab" * 5]
     assert list(map(bool, refusals)) == [True] * 8 + [False] * 2
+
+
+def test_what_the_agent_makes_unjudgeable_blocks_the_stop_but_no_tool(layered):
+    agent = Agent(layered.write({"src/ui/page.ts": "import '@unknown/old';\nimport './missing';\n"}))
+    agent.send("start")
+    assert agent.send("stop").is_silent
+    layered.write({"src/domain/order.ts": None, "tsconfig.json": "{"})
+    assert not agent.shell("./generate", "after").refusal
+    refusal = agent.send("stop").refusal
+    assert all(path in refusal for path in ("src/db/client.ts:1", "tsconfig.json"))
+    assert "./missing" not in refusal
