@@ -80,7 +80,7 @@ def test_the_recipes_work(repo, recipe, allowed, refused):
             {source: f"import '{'../' * source.count('/')}{target}';"}
         )
 
-    repo.write({CONFIG: json.loads(blocks(ROOT / "docs/rules.md", "json")[recipe])})
+    repo.write({CONFIG: json.loads(blocks(ROOT / "docs/rules.md", "json")[1 + recipe])})
     assert add(*allowed).violations() == []
     assert refused[0] in [found[1] for found in add(*refused).violations()]
 
