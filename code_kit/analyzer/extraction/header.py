@@ -1,4 +1,4 @@
-"""Byte scans that decide how much of a script has to be parsed. They never decide what an import is."""
+"""Byte scans that decide how much of a script has to be parsed. They never read an import."""
 
 import re
 from collections.abc import Iterator

@@ -27,8 +27,7 @@ class Surroundings:
 
     def applied(self, site: Site, path: list[Node]) -> Site:
         """`path` holds the nodes around the site, from the root down."""
-        specifier = site.specifier
-        if specifier is None:
+        if site.specifier is None:
             return site
         if site.kind == "require" and not site.bindings and (bindings := _taken_names(site, path)):
             site = site._replace(bindings=bindings)
@@ -36,10 +35,7 @@ class Surroundings:
             return site._replace(loads=LAZY) if site.kind in ("url", "resolve") and self._is_run(site) else site
         if len(path) > 4 and any(node.type == "ambient_declaration" for node in path[2:4]):
             return site._replace(loads=NEVER)
-        if site.pattern[:1] != ("glob",) and ("?" in specifier or "!" in specifier):
-            loaders, _, request = specifier.rpartition("!")
-            words = re.findall(r"(?:^|!)([\w-]+)", loaders) + re.findall(r"[?&]([\w-]+)", request)
-            site = site._replace(loads=loads_with_query(words) or site.loads)
+        site = with_query(site)
         # Vite moves an eager glob to the top of the file, wherever it stands.
         is_call = site.kind == "require" or site.pattern[:1] == ("context",)
         return site._replace(loads=LAZY) if is_call and site.loads == EAGER and self._is_deferred(path) else site
@@ -65,6 +61,16 @@ class Surroundings:
     @cached_property
     def _run_variables(self) -> set[bytes]:
         return set(re.findall(_RUNS_FILE + rb"(?:this\.)?([\w$]++)", self._source))
+
+
+def with_query(site: Site) -> Site:
+    """The site as the query or the loaders in its specifier make it load."""
+    specifier = site.specifier or ""
+    if ("?" not in specifier and "!" not in specifier) or site.loads == NEVER or site.pattern[:1] == ("glob",):
+        return site
+    loaders, _, request = specifier.rpartition("!")
+    words = re.findall(r"(?:^|!)([\w-]+)", loaders) + re.findall(r"[?&]([\w-]+)", request)
+    return site._replace(loads=loads_with_query(words) or site.loads)
 
 
 def _defers(path: list[Node], depth: int) -> bool:

@@ -12,6 +12,7 @@ _BOUNDED = re.compile(
     rb"(?>(?:\s++|\xc2\xa0|//[^\n]{0,10000}+(?:\n|\Z)|/\*.{0,10000}?\*/){0,1000})" + _TOKEN, re.DOTALL
 )
 _UNBOUNDED = rb"(?s)(?>(?:\s++|\xc2\xa0|//[^\n]*+|/\*.*?(?:\*/|\Z))*)" + _TOKEN
+_COMMENT_OPENERS = {b"/*", b"//"}
 _MAX_TYPE_ARGUMENT_TOKENS = 200
 
 tokens_from = _BOUNDED.finditer
@@ -29,12 +30,15 @@ def unbounded_tokens_from(source: bytes, position: int) -> Tokens:
 
 def next_token(tokens: Tokens) -> bytes:
     """Empty at the end of the file."""
-    return token_of(next(tokens, None))
+    match = next(tokens, None)
+    if match and match[1] not in _COMMENT_OPENERS:  # The usual case, without a second call.
+        return match[1]
+    return token_of(match)
 
 
 def token_of(match: re.Match[bytes] | None) -> bytes:
     token = match[1] if match else b""
-    if token in (b"/*", b"//"):
+    if token in _COMMENT_OPENERS:
         raise LongCommentError
     return token
 

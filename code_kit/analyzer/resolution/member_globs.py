@@ -2,6 +2,7 @@
 
 import re
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from code_kit.globs import Globs, expand
 
@@ -46,8 +47,13 @@ def _numbers(bounds: re.Match[str]) -> str:
 def matches_glob(glob: str, path: str) -> bool:
     """For a glob without braces, in the form that npm and Vite take."""
     if not _is_extended(glob):
-        return Globs([glob + "/."], below=False)(path)
+        return _plain(glob)(path)
     return _names_match(glob.split("/"), path.split("/"))
+
+
+@lru_cache(maxsize=256)
+def _plain(glob: str) -> Globs:
+    return Globs([glob + "/."], below=False)
 
 
 def _names_match(patterns: list[str], names: list[str]) -> bool:
