@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 # `+` keeps SQLite from merging two sorted scans, which is slower than sorting the few rows found.
 IN_SOURCE_ORDER = "ORDER BY +source, position"
-_NO_STYLESHEET = Condition("substr(source, -2) != 'ss'")  # Each of their extensions ends so, and no other.
+_NO_STYLESHEET = Condition("is_source")
 
 
 class Graph:

@@ -55,8 +55,8 @@ class Linker:
                 self.resolver.finder.probed = probed
                 try:
                     for written, target in self._matches(source, specifier, pattern):
-                        row: Row = (source, len(rows) - first, line, written, kind, 0, "*", 0, loads, directive, layer)
-                        rows.append(row + target)
+                        start = source, len(rows) - first, layer
+                        rows.append((*start, *target, line, written, kind, 0, "*", 0, loads, directive))
                 except UnknownFilesError as error:
                     problems.append(Problem(line, "computed", str(error)))
                 continue
@@ -71,9 +71,9 @@ class Linker:
             targets, keys = known
             probed |= keys
             for target, never_loads in targets:
-                at, when = len(rows) - first, NEVER if never_loads else loads
-                row = (source, at, line, specifier, kind, +type_only, names, +passes_on, when, directive, layer)
-                rows.append(row + target)
+                start = source, len(rows) - first, layer
+                end = line, specifier, kind, +type_only, names, +passes_on, NEVER if never_loads else loads, directive
+                rows.append(start + target + end)
         return f"/{'/'.join(probed)}/", problems
 
     def emit_of(self, source: str) -> Emit:
@@ -106,4 +106,4 @@ class Linker:
         state, path, package, reason, also = target
         path = path and self._project.from_root(path)
         others = PATH_SEPARATOR.join(map(self._project.from_root, also)) if also else ""
-        return state, path or 0, package or 0, reason or 0, (path and self._layer_of(path)) or 0, others, is_also
+        return (path and self._layer_of(path)) or 0, state, reason or 0, path or 0, package or 0, others, is_also

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from code_kit.analyzer.extraction.found import Extraction, TypeUse, failed
-from code_kit.analyzer.languages import WITH_IMPORTS, dialect_of
+from code_kit.analyzer.languages import SOURCES, WITH_IMPORTS, dialect_of
 from code_kit.analyzer.resolution.finder import is_settings
 from code_kit.batches import BATCH
 from code_kit.index.graph.linker import Linker
@@ -103,7 +103,7 @@ class Loader:
         rows: dict[str, list[Row]] = {table: [] for table in GRAPH_TABLES}
         for source, found, problems, directive in extractions:
             probed, unmatched = self.linker.link(source, found, directive, rows["imports"])
-            rows["files"].append((source, self.options.layer_of(source) or 0, 0, probed))
+            rows["files"].append((source, self.options.layer_of(source) or 0, +source.endswith(SOURCES), 0, probed))
             if problems or unmatched:
                 problems = sorted([*problems, *unmatched], key=lambda problem: problem[0])
                 rows["problems"] += ((source, position, *problem) for position, problem in enumerate(problems))

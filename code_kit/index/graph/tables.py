@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
+from code_kit.analyzer.languages import SOURCES
 from code_kit.batches import batches
 from code_kit.index.graph.where import Condition, Files
 from code_kit.index.store.database import GRAPH_TABLES, marks
@@ -50,7 +51,8 @@ class Tables:
 
     def list_files(self, layers: Iterable[tuple[str, str | None]]) -> None:
         """Adds files, each with its layer, whose imports are yet to be loaded."""
-        self.db.executemany("INSERT OR IGNORE INTO fresh_files VALUES (?, ?, 1, '')", layers)
+        rows = ((path, layer, +path.endswith(SOURCES)) for path, layer in layers)
+        self.db.executemany("INSERT OR IGNORE INTO fresh_files VALUES (?, ?, ?, 1, '')", rows)
 
     def hide_stored(self, sources: Iterable[str]) -> None:
         self.db.executemany("INSERT OR IGNORE INTO replaced VALUES (?)", ((source,) for source in sources))

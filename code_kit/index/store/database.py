@@ -16,10 +16,11 @@ _MAX_BUILDS = 3  # Such as a global copy, the project's own and that of pre-comm
 
 # The columns and the key of each table that holds part of a graph. Every row belongs to the file `source`.
 GRAPH_TABLES = {
-    "files": ("source, source_layer, pending, probed", "source"),
+    "files": ("source, source_layer, is_source, pending, probed", "source"),
     "imports": (
-        "source, position, line, specifier, kind, type_only, names, passes_on, provisional_loads, directive, "
-        "source_layer, state, target, package, reason, target_layer, others, is_also",
+        # What rules test on every row comes first, since SQLite reads a row from its start.
+        "source, position, source_layer, target_layer, state, reason, target, package, others, is_also, "
+        "line, specifier, kind, type_only, names, passes_on, provisional_loads, directive",
         "source, position",
     ),
     "problems": ("source, position, line, kind, detail", "source, position"),
