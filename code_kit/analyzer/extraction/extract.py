@@ -8,7 +8,7 @@ from code_kit.analyzer.extraction.found import OVERSIZED, Extraction, Found, Pro
 from code_kit.analyzer.extraction.header import COMMENT, directive_of, leading_statements, normalize
 from code_kit.analyzer.extraction.scanner import find_sites, read_site
 from code_kit.analyzer.extraction.sites import Site
-from code_kit.analyzer.extraction.statements import ANY_NAME
+from code_kit.analyzer.extraction.statements import ANY_NAME, read_plain_import
 from code_kit.analyzer.extraction.surroundings import with_query
 from code_kit.analyzer.extraction.syntax import code_sites
 from code_kit.analyzer.extraction.tokens import text_of
@@ -129,7 +129,7 @@ def _script_sites(source: bytes, dialect: str, whole: bool) -> list[Site]:
 def _statement_sites(statement: bytes) -> tuple[Site, ...]:
     """Cached because a repository repeats half of its import statements to the letter."""
     is_single = statement.find(b"port", 6) < 0 or not re.search(rb"\b(?:im|ex)port\b", statement[6:])
-    site = read_site(statement) if is_single else None
+    site = (read_plain_import(statement) or read_site(statement)) if is_single else None
     if site and site.specifier is not None and site.kind != "require":
         return (with_query(site),)  # At the top of a file it can only be code, and nothing stands around it.
     return tuple(code_sites(statement, [site] if site else find_sites(statement), "ts"))

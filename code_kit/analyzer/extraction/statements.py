@@ -35,6 +35,19 @@ def read_import(source: bytes, start: int, tokens: Tokens) -> Site | None:
     return Site(start, start, "unfinished") if starts_line and first not in (b":", b",", b"?") else None
 
 
+def read_plain_import(statement: bytes) -> Site | None:
+    """A quicker way to read a leading statement, which has no comment or escape. None if it is not the usual form."""
+    head, quote, specifier = statement.partition(statement[-1:])
+    for mark in (b"{", b"}", b",", b"*"):
+        head = head.replace(mark, b" %b " % mark)
+    keyword, *clause = head.split()
+    braces = head.count(b"{"), head.count(b"}")
+    is_closed = braces == (0, 0) or (braces == (1, 1) and clause[-2:-1] == [b"}"])
+    if keyword != b"import" or clause[-1:] != [b"from"] or not is_closed:
+        return None
+    return _statement(0, "import", clause[:-1], quote + specifier)
+
+
 def read_export(_source: bytes, start: int, tokens: Tokens) -> Site | None:
     first = next_token(tokens)
     if first == b"=":
