@@ -54,7 +54,7 @@ class Cycles(RuleKind):
     def describe(self, rule: Rule) -> str:
         by, depth = _nodes(rule)
         nodes = {"file": "", "folder": f" between folders {counted(depth, 'level')} deep"}.get(by, f" between {by}s")
-        return f"No import cycles{nodes} in {paths_of(rule)}"
+        return f"No import cycles{nodes}" + (f" in {paths_of(rule)}" if "paths" in rule.document else "")
 
     @classmethod
     def problems(cls, document: object) -> Problems:

@@ -50,9 +50,11 @@ def files_around(sides: Collection[Selectors]) -> where.Condition:
 
 
 def in_words(selectors: Selectors, everything: str) -> str:
-    taken = " or ".join(_words(selector) for selector in selectors if not selector.removes) or everything
+    taken = " or ".join(_words(selector) for selector in selectors if not selector.removes)
     removed = " or ".join(_words(selector) for selector in selectors if selector.removes)
-    return f"{taken} (but not {removed})" if removed else taken
+    if not removed:
+        return taken or everything
+    return f"{taken} (but not {removed})" if taken else f"{everything} outside {removed}"
 
 
 def _words(selector: Selector) -> str:

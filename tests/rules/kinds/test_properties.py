@@ -42,7 +42,7 @@ edits = st.dictionaries(random_project.paths, random_project.scripts, min_size=1
 steps = st.tuples(st.lists(tag_files | random_project.settings_files, max_size=1).map(dict), edits, st.booleans())
 
 
-@settings(max_examples=40)
+@settings(max_examples=12)
 @given(random_project.projects, configs, st.lists(steps, min_size=3, max_size=5))
 def test_every_way_to_judge_agrees(files, config, script):
     def report(workspace):

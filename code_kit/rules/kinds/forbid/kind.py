@@ -10,6 +10,7 @@ from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.index.queries.captures import capture_names
 from code_kit.index.queries.selectors import Selector, selectors_in
+from code_kit.paths import parent
 from code_kit.rules.kinds.forbid.rule import DEPENDENCY_FIELDS, ForbidRule
 from code_kit.rules.kinds.kind import SELECTORS, RuleKind, rule_schema
 from code_kit.rules.kinds.scope import Scope
@@ -59,6 +60,7 @@ class Forbid(RuleKind):
         self._rules = list(map(ForbidRule, document.get("forbid", ())))
         self.rules += self._rules
         self._sources = list(dict.fromkeys(rule.sources for rule in self._rules))
+        self._roles: dict[str, Hashable] = {}
         self.needs_whole_graph = any(rule.is_transitive for rule in self._rules)
         self.sees_loads = any(rule.loads for rule in self._rules)
 
@@ -128,8 +130,12 @@ class Forbid(RuleKind):
             yield from (selector._replace(removes=True) for selector in rule.allowed)
 
     def role_of(self, path: str) -> Hashable:
-        sides = (selectors for rule in self._rules for selectors in (rule.sources, rule.targets))
-        return tuple(may_select(selectors, path, self.layers) for selectors in sides)
+        """It goes by the folder, which is quicker. Tags and packages cannot be told, so the top folders stand in."""
+        if (folder := parent(path)) not in self._roles:
+            sides = dict.fromkeys(selectors for rule in self._rules for selectors in (rule.sources, rule.targets))
+            selected = (may_select(selectors, path, self.layers) for selectors in sides)
+            self._roles[folder] = (*folder.split("/")[:3], *selected)
+        return self._roles[folder]
 
     def forbidden_samples(self) -> list[str]:
         packages = (one for rule in self._rules for one in rule.targets if one.kind == "package" and not one.removes)

@@ -118,22 +118,24 @@ class ForbidRule(Rule):
             for selectors in (self.sources, self.targets, self.allowed)
         )
         who = f"{in_words(sources, 'a file')} may not" if sources else "no file may"
+        anything = "a package" if "declaredIn" in self.document else "anything"
         verb = "reach" if self.is_transitive else "import"
-        clauses = [f"{who} {verb} {in_words(targets, 'anything')}", *self._conditions_in_words()]
+        clauses = [f"{who} {verb} {in_words(targets, anything)}", *self._conditions_in_words()]
         return ", ".join([*clauses, f"except {in_words(allowed, 'anything')}"] if allowed else clauses)
 
     def _conditions_in_words(self) -> Iterator[str]:
         document = self.document
+        if "declaredIn" in document:
+            yield f"if package.json lists it only in {' or '.join(strings(document['declaredIn']))}"
         if self.loads:
-            yield f"{'through imports that load' if self.is_transitive else 'if that loads it'} {_times(self.loads)}"
+            which = "through imports that load" if self.is_transitive else "so that it loads"
+            yield f"{which} {_times(self.loads)}"
         elif self.is_transitive:
             yield "through any chain of imports"
         if "names" in document:
             yield f"for the name {_texts_in_words(document['names'])}"
         if "specifier" in document:
             yield f"written as {_texts_in_words(document['specifier'])}"
-        if "declaredIn" in document:
-            yield f"if package.json lists it only in {' or '.join(strings(document['declaredIn']))}"
         if "typeOnly" in document:
             yield "with `import type`" if document["typeOnly"] else "unless with `import type`"
 
@@ -144,7 +146,9 @@ def _times(loads: list[str]) -> str:
 
 
 def _texts_in_words(value: object) -> str:
-    return in_words(tuple(selector._replace(kind="glob", value=str(selector)) for selector in selectors_in(value)), "*")
+    return in_words(
+        tuple(selector._replace(kind="glob", value=str(selector)) for selector in selectors_in(value)), "any"
+    )
 
 
 def _text_test(selectors: Selectors) -> Callable[[frozenset[str]], bool]:

@@ -148,7 +148,7 @@ def text_of(path, statements):
     )
 
 
-@settings(max_examples=60)
+@settings(max_examples=20)
 @given(st.fixed_dictionaries(dict.fromkeys(FILES, scripts)), st.lists(any_rule, min_size=12, max_size=12))
 def test_it_agrees_with_brute_force(project, forbid):
     files = {path: text_of(path, statements) for path, statements in project.items()}

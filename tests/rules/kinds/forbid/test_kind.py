@@ -5,8 +5,9 @@ from hook_support import Agent
 from rule_support import importing, layer, pairs, violations
 from support import BASELINE
 
+from code_kit.cli.doctor.sample_write import make_sample_write
 from code_kit.index.project import locate
-from code_kit.index.workspace import ask_once
+from code_kit.index.workspace import Workspace, ask_once
 from code_kit.rules.checks.edit import precheck
 from code_kit.rules.checks.proposal import Change
 from code_kit.rules.config.loading import load_config
@@ -252,3 +253,10 @@ def test_trace_gives_a_files_tags_and_rules(repo):
     assert (
         "Rule r: files tagged f:cart may not import files tagged f:*, except files tagged f:cart. Why: Apart." in text
     )
+
+
+def test_doctor_finds_a_write_to_try_the_hook_with(repo):
+    tags = {f"src/{name}/project.json": {"tags": [name]} for name in ("cart", "user")}
+    project = locate(repo.write(FEATURES | tags).configure(forbid=[rule("tag:user", "tag:cart")]).root)
+    with Workspace(project) as workspace:
+        assert make_sample_write(workspace, load_config(project)) == ("src/user/a.ts", "../cart/a.ts")
