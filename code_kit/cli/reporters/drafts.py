@@ -9,6 +9,7 @@ from code_kit.cli.reporters.findings import hop_line
 from code_kit.cli.reporters.terminal import styled
 from code_kit.rules.drafting.draft import Draft
 from code_kit.rules.drafting.layer import MAX_SHARE
+from code_kit.rules.drafting.package_rules import ORDER_PREFIX
 from code_kit.rules.violation import Violation
 from code_kit.wording import counted, listed
 
@@ -45,10 +46,20 @@ def draft_lines(draft: Draft) -> Iterator[str]:
     for name in draft.order:
         if draft.sizes[name] > MAX_SHARE * total:
             yield f"{name} holds most of the files, and no more of its folders come apart cleanly."
-    others = (kind for kind in draft.rules.kinds if not kind.is_part_of_layers)
-    yield from (f"{kind.describe(rule)}." for kind in others for rule in kind.rules)
+    yield from _other_rule_lines(draft)
     yield ""
     yield from _against_lines(draft)
+
+
+def _other_rule_lines(draft: Draft) -> Iterator[str]:
+    for rule in draft.rules["modules"]:
+        but = f" (but not {listed(rule['exclude'], 3)})" if "exclude" in rule else ""
+        yield f"Independent of each other: {listed(rule['paths'], 3)}{but}."
+    unlayered, *in_layers = draft.rules["forbid"]
+    if ordered := [rule["name"].removeprefix(ORDER_PREFIX) for rule in in_layers]:
+        yield f"In {listed(ordered, 12)}, the packages that others depend on may not import the rest."
+    but = f", except {listed(unlayered['allow'], 3)}" if "allow" in unlayered else ""
+    yield f"Code in a layer may not import code in none{but}."
 
 
 def _against_json(violation: Violation) -> dict[str, Any]:

@@ -1,19 +1,22 @@
 """Drafts a config for a project, and judges the project by it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
 from code_kit.rules.config.model import Config
-from code_kit.rules.drafting.independence import independence_rules
 from code_kit.rules.drafting.levels import merged_to_fit
 from code_kit.rules.drafting.names import named_layers
 from code_kit.rules.drafting.package_lists import with_packages_apart
+from code_kit.rules.drafting.package_rules import ORDER_PREFIX, PackageRules
 from code_kit.rules.drafting.partition import partition
 from code_kit.rules.drafting.permissions import Permissions
 from code_kit.rules.drafting.survey import Survey
+from code_kit.rules.drafting.unlayered import UNLAYERED, unlayered_rule
 from code_kit.rules.judge import judge
+from code_kit.rules.kinds.forbid.kind import Forbid
 from code_kit.rules.kinds.registry import KINDS
 from code_kit.rules.rule import Document
 from code_kit.rules.violation import Violation
@@ -29,8 +32,8 @@ class Draft(NamedTuple):
     """The files of each layer, and of none."""
     imports: int
     """All within the project."""
-    rules: Config
-    """Only what was drafted."""
+    rules: dict[str, list[Document]]
+    """Only what was drafted, by its key in the config."""
     against: list[Violation]
     """Of those rules."""
 
@@ -42,18 +45,42 @@ def draft_config(workspace: Workspace, tree: Listing, config: Config) -> Draft:
     layers = named_layers(survey, merged_to_fit(survey, parts))
     if len(layers) < 2:
         layers = {}
-    permissions = Permissions(survey, layers)
-    drafted: Document = {"layers": list(permissions.documents())}
-    if modules := independence_rules(survey, layers.values()):
-        drafted["modules"] = modules
+    permissions, packages = Permissions(survey, layers), PackageRules(survey, layers)
+    drafted = {
+        "layers": list(permissions.documents()),
+        "modules": _without_repeats(packages.modules()),
+        "forbid": [unlayered_rule(layers), *packages.forbid()] if layers else [],
+    }
     rule_keys = {key for kind in KINDS.values() for key in kind.schema}
-    rules = Config({key: value for key, value in config.document.items() if key not in rule_keys} | drafted)
-    against = judge(workspace.graph(rules.graph_options, tree), rules)
-    document: Document = {"version": 1} | config.document | {"layers": drafted["layers"]}
-    for key in sorted(drafted.keys() - {"layers"}):
-        kept = document.get(key, [])
-        document[key] = [*kept, *(rule for rule in drafted[key] if rule not in kept)]
-    if not layers:  # The one rule that any project can have.
+    settings = {key: value for key, value in config.document.items() if key not in rule_keys}
+    trial = Config(settings | drafted)
+    violations = judge(workspace.graph(trial.graph_options, tree), trial)
+    # `forbid` starts without a baseline: its first rule allows what is there today, and the others must hold.
+    forbidden = [violation.entry for violation in violations if violation.entry.rule == Forbid.name]
+    if layers:
+        broken = {entry.name for entry in forbidden}
+        drafted["forbid"] = [
+            unlayered_rule(layers, (entry.target for entry in forbidden if entry.name == UNLAYERED)),
+            *(rule for rule in drafted["forbid"][1:] if rule["name"] not in broken),
+        ]
+    against = [violation for violation in violations if violation.entry.rule != Forbid.name]
+    sizes = Counter(map(trial.layer_of, survey.files))
+    return Draft(_added_to(config.document, drafted), permissions.order, sizes, len(survey.imports), drafted, against)
+
+
+def _added_to(config: Document, drafted: dict[str, list[Document]]) -> Document:
+    """What an earlier draft put under `forbid` speaks of its layers, so it goes with them."""
+    own = (rule for rule in config.get("forbid", ()) if not rule["name"].startswith((UNLAYERED, ORDER_PREFIX)))
+    lists = {
+        "modules": _without_repeats([*config.get("modules", ()), *drafted["modules"]]),
+        "forbid": [*own, *drafted["forbid"]],
+    }
+    document: Document = {"version": 1} | config | {"layers": drafted["layers"]}
+    document |= {key: rules for key, rules in lists.items() if rules or key in config}
+    if not drafted["layers"]:  # The one rule that any project can have.
         document.setdefault("cycles", _NO_CYCLES)
-    sizes = Counter(map(rules.layer_of, survey.files))
-    return Draft(document, permissions.order, sizes, len(survey.imports), rules, against)
+    return document
+
+
+def _without_repeats(rules: Iterable[Document]) -> list[Document]:
+    return list({repr(rule): rule for rule in rules}.values())

@@ -47,6 +47,11 @@ class DraftLayer(NamedTuple):
     """It holds a part of each of many packages, such as their `server` folders."""
 
 
+def without_tests(layers: dict[str, DraftLayer]) -> list[str]:
+    """Selectors that take the tests out of a list."""
+    return [f"!layer:{literal(name)}" for name, layer in layers.items() if layer.is_tests]
+
+
 def names_for(folder: str) -> list[str]:
     """The last name in a path, then that with more and more of those before it."""
     words = [word.strip(".@_") or word for word in folder.split("/")]
@@ -55,8 +60,8 @@ def names_for(folder: str) -> list[str]:
 
 
 def literal(path: str) -> str:
-    """A glob for a path. Globs have no escape, so `?` stands for each character that means something in one."""
-    return re.sub(r"[*{}\\]|^[!\s]", "?", path)
+    """A glob for a path. There is no escape, so `?` stands for what means something in a glob or a selector."""
+    return re.sub(r"[*{}\\<:]|^[!\s]", "?", path)
 
 
 def either(words: set[str]) -> str:

@@ -89,9 +89,12 @@ def test_a_second_draft_adds_its_rules_to_those_of_the_config_once(repo):
     files = {f"apps/{app}/package.json": {} for app in "abc"} | {f"lib/l{n}.ts": "" for n in range(3)}
     files |= {f"apps/{app}/main.ts": importing("../../lib/l0") for app in "abc"}
     own = {"paths": ["lib"], "public": ["l0.ts"]}
-    repo.write(files | {"apps/a/slip.ts": importing("../b/main")}).configure(modules=[own])
+    repo.write(files | {"apps/a/slip.ts": importing("../b/main")}).configure(
+        modules=[own], forbid=[{"name": "no-pg", "to": "package:pg"}]
+    )
     shown = repo.run("init").stdout
-    assert "The modules apps/* do not import each other." in shown and "independent packages: 1" in shown
+    assert "Independent of each other: apps/*." in shown and "independent packages: 1" in shown
     repo.run("init", "--accept", "--force")
-    modules = repo.json("init", "--dry-run")["config"]["modules"]
-    assert [rule["paths"] for rule in modules] == [["lib"], ["apps/*"]]
+    again = repo.json("init", "--dry-run")["config"]
+    assert [rule["paths"] for rule in again["modules"]] == [["lib"], ["apps/*"]]
+    assert [rule["name"] for rule in again["forbid"]] == ["no-pg", "no-code-outside-layers"]

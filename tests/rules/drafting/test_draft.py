@@ -88,6 +88,23 @@ def test_names_that_recur_across_packages_become_the_layers(repo):
     assert drafted(repo, files) == {"neutral": [], "front": ["neutral"], "back": ["neutral"]}
 
 
+def test_a_name_that_recurs_less_often_becomes_a_layer_too(repo):
+    files = {}
+    for n in range(80):
+        place = f"packages/p{n}"
+        layout = {f"{place}/neutral": [], f"{place}/front": ["packages/p0/neutral"]}
+        if n < 3:
+            layout[f"{place}/desktop"] = [f"{place}/front"]
+        files |= packages(place) | folders(layout, 1)
+    assert drafted(repo, files) == {"neutral": [], "front": ["neutral"], "desktop": ["front"]}
+
+
+def test_the_projects_of_nx_are_packages(repo):
+    layout = {"libs/ui": [], "apps/a": ["libs/ui"], "apps/b": ["libs/ui"], "libs/data": []}
+    draft = draft_of(repo, folders(layout) | {f"{place}/project.json": {} for place in layout})
+    assert [rule["paths"] for rule in draft.document["modules"]] == [["apps/*"]]
+
+
 def test_of_many_packages_only_those_that_stand_out_get_a_layer(repo):
     layout = {f"packages/p{n}": ["packages/base"] for n in range(20)} | {"packages/base": []}
     layout |= {f"apps/a{n}": [f"packages/p{n}"] for n in range(20)}
@@ -166,6 +183,28 @@ def test_packages_without_a_cycle_get_a_draft_that_nothing_breaks(repo, seed):
     needs = {place: chance.sample(places[:n], min(n, chance.randint(0, 3))) for n, place in enumerate(places)}
     draft = draft_of(repo, workspace_of(needs, 1))
     assert draft.against == [] and 2 <= len(draft.order) <= 12 and not draft.sizes[None]
+
+
+def test_layered_code_may_not_import_a_new_folder_in_no_layer(repo):
+    files = folders({"core": [], "routes": ["core"]}, 60) | {"core/a.test.ts": "", "vendor/f0.ts": "", "setup.ts": ""}
+    draft = draft_of(repo, files | import_from("core", "vendor") | {"core/start.ts": importing("../setup")})
+    assert (draft.order, draft.against) == (["core", "routes", "tests"], [])
+    added = import_from("core", "glue") | import_from("routes", "not-yet") | {"glue/f0.ts": importing("../routes/f0")}
+    harmless = {"vendor/new.ts": "", "glue/a.png": "", "core/b.ts": importing("../vendor/new", "../glue/a.png", "pg")}
+    harmless["core/b.test.ts"] = importing("../glue/f0")
+    assert broken_by(repo, draft, added | harmless) == {"core/to-glue.ts": "forbid", "routes/to-not-yet.ts": "forbid"}
+
+
+def test_the_packages_of_one_layer_keep_their_order(repo):
+    group = {"packages/cart/model": [], "packages/cart/store": ["packages/cart/model"]}
+    group |= {f"packages/cart/{name}": ["packages/cart/store"] for name in ("page", "badge")}
+    draft = draft_of(repo, workspace_of(SHOP, 8) | workspace_of(SHOP | group, 2))
+    assert "cart" in draft.order
+    pairs = [("model", "badge"), ("store", "page"), ("page", "badge"), ("page", "model")]
+    added = {}
+    for source, target in pairs:
+        added |= import_from(f"packages/cart/{source}", f"packages/cart/{target}")
+    assert list(map(broken_by(repo, draft, added).get, added)) == ["forbid", "forbid", "module", None]
 
 
 def test_assets_do_not_count_against_the_layers(repo):
