@@ -60,6 +60,8 @@ def _other_rule_lines(draft: Draft) -> Iterator[str]:
         yield f"In {listed(ordered, 12)}, the packages that others depend on may not import the rest."
     but = f", except {listed(unlayered['allow'], 3)}" if "allow" in unlayered else ""
     yield f"Code in a layer may not import code in none{but}."
+    if loaders := dict.fromkeys(exception["from"] for exception in draft.rules["exceptions"]):
+        yield f"Excepted for importing by a pattern: {listed(loaders, 3)}."
 
 
 def _against_json(violation: Violation) -> dict[str, Any]:

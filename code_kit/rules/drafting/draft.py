@@ -7,6 +7,7 @@ from typing import NamedTuple
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
 from code_kit.rules.config.model import Config
+from code_kit.rules.drafting.glob_imports import glob_exceptions
 from code_kit.rules.drafting.levels import merged_to_fit
 from code_kit.rules.drafting.names import named_layers
 from code_kit.rules.drafting.package_lists import with_packages_apart
@@ -15,6 +16,7 @@ from code_kit.rules.drafting.partition import partition
 from code_kit.rules.drafting.permissions import Permissions
 from code_kit.rules.drafting.survey import Survey
 from code_kit.rules.drafting.unlayered import UNLAYERED, unlayered_rule
+from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.judge import judge
 from code_kit.rules.kinds.forbid.kind import Forbid
 from code_kit.rules.kinds.registry import KINDS
@@ -63,7 +65,10 @@ def draft_config(workspace: Workspace, tree: Listing, config: Config) -> Draft:
             unlayered_rule(layers, (entry.target for entry in forbidden if entry.name == UNLAYERED)),
             *(rule for rule in drafted["forbid"][1:] if rule["name"] not in broken),
         ]
-    against = [violation for violation in violations if violation.entry.rule != Forbid.name]
+    others = [violation for violation in violations if violation.entry.rule != Forbid.name]
+    drafted["exceptions"] = glob_exceptions(others)
+    excuse = Exceptions(drafted).excuse
+    against = [violation for violation in others if not excuse(violation.entry.rule, violation.found)]
     sizes = Counter(map(trial.layer_of, survey.files))
     return Draft(_added_to(config.document, drafted), permissions.order, sizes, len(survey.imports), drafted, against)
 
@@ -74,6 +79,7 @@ def _added_to(config: Document, drafted: dict[str, list[Document]]) -> Document:
     lists = {
         "modules": _without_repeats([*config.get("modules", ()), *drafted["modules"]]),
         "forbid": [*own, *drafted["forbid"]],
+        "exceptions": [*config.get("exceptions", ()), *drafted["exceptions"]],
     }
     document: Document = {"version": 1} | config | {"layers": drafted["layers"]}
     document |= {key: rules for key, rules in lists.items() if rules or key in config}

@@ -14,6 +14,9 @@ from code_kit.rules.drafting.layer import MIN_COVERAGE, Part, Parts
 from code_kit.rules.drafting.manifests import declared_dependencies, manifest_folders, package_of_folders
 from code_kit.rules.drafting.suites import find_suites
 
+# A glob counts once for each match, which would outweigh all other imports.
+_NAMES_ONE_FILE = where.holds(lambda kind: kind != "glob")
+
 
 class Survey:
     """Tests may import anything, so they are set apart, and the folders hold only the other code."""
@@ -21,7 +24,7 @@ class Survey:
     def __init__(self, graph: Graph, ignore: Globs) -> None:
         # MDX is prose, often by the thousand, and would outweigh the code.
         self.files = sorted(path for path in graph.sources() if not path.endswith(".mdx") and not ignore(path))
-        self.imports: list[Pair] = graph.edges(self.files)
+        self.imports: list[Pair] = graph.edges(self.files, _NAMES_ONE_FILE)
         """The importer and the target of each import within the project."""
         manifests = manifest_folders(graph.listing)
         self.suites = find_suites(self.files, self.imports, manifests)
@@ -32,7 +35,7 @@ class Survey:
         """The number of files directly in each folder."""
         self.weights = _by_folder(self.imports, folder_of)
         of_types = where.holds(lambda source, type_only: type_only or source.endswith(DECLARATIONS))
-        self.value_weights = self.weights - _by_folder(graph.edges(self.files, of_types), folder_of)
+        self.value_weights = self.weights - _by_folder(graph.edges(self.files, of_types, _NAMES_ONE_FILE), folder_of)
         """Without the imports of types."""
         self.package_of = package_of_folders(manifests, self.sizes)
         self.packages = set(self.package_of.values())

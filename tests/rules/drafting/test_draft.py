@@ -216,6 +216,14 @@ def test_assets_do_not_count_against_the_layers(repo):
     assert broken_by(repo, draft, added) == {"core/to-routes.ts": "layer"}
 
 
+def test_a_loader_of_plugins_may_load_new_ones_too(repo):
+    files = folders({"core": [], "plugins/a": ["core"]}) | {f"plugins/p{n}/index.ts": "" for n in range(5)}
+    draft = draft_of(repo, files | {"core/load.ts": "import.meta.glob('../plugins/*/index.ts');"})
+    assert (draft.order[0], draft.against) == ("core", [])
+    added = {"plugins/new/index.ts": ""} | import_from("core", "plugins/a")
+    assert broken_by(repo, draft, added) == {"core/to-plugins-a.ts": "layer"}
+
+
 def test_generated_code_belongs_to_no_layer(repo):
     files = folders({"core": [], "routes": ["core"]}) | {".gitignore": "generated/"}
     draft = draft_of(repo, files | {"core/db.ts": importing("../routes/generated/client")})
