@@ -75,9 +75,13 @@ def parse_baseline(data: bytes, parse: Callable[[bytes], Any] = parse_json) -> B
 
 
 def write_baseline(project: Project, entries: list[Entry], other_keys: dict[str, Any]) -> None:
+    write_user_file(project.absolute(BASELINE_PATH), BASELINE_PATH, baseline_bytes(entries, other_keys))
+
+
+def baseline_bytes(entries: list[Entry], other_keys: dict[str, Any]) -> bytes:
     ordered = sorted(set(entries), key=lambda entry: (entry.source, entry))
     text = json_by_line({"version": 1, "violations": list(map(entry_json, ordered)), **other_keys})
-    write_user_file(project.absolute(BASELINE_PATH), BASELINE_PATH, text.encode() + b"\n")
+    return text.encode() + b"\n"
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:

@@ -91,6 +91,11 @@ def new_violations(
     return [violation for violation in found if not excuses(pairs.get(violation.entry), violation.entry)]
 
 
+def may_follow(old: Entry, new: Entry, config: Config) -> bool:
+    """Whether an entry is still the same once its files have been renamed."""
+    return _traits(old, config).may_become(_traits(new, config))
+
+
 def entries_of(violations: Iterable[Violation]) -> list[Entry]:
     return [violation.entry for violation in violations]
 

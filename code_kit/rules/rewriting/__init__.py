@@ -1,0 +1,1 @@
+"""Plans and writes the changes of `fix` and `move`, and finds the way out that advice names."""
