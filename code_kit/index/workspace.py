@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from _thread import RLock
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
@@ -40,7 +40,6 @@ class Workspace:
         self._lock = RLock()
         self._uses_index = True
         self._graphs: dict[tuple[Snapshot, str, bool], Graph] = {}
-        self._linkers: dict[tuple[Snapshot, str], Linker] = {}
         self._loaders: list[Loader] = []
         self._indexed: list[IndexedLoader] = []
         self._look_anew()
@@ -158,6 +157,14 @@ class Workspace:
         """Whether some graph is stored."""
         return database.holds_a_graph(self._index_path)
 
+    def has_changed(self, besides: Set[str] = frozenset()) -> bool:
+        """Whether a refresh would find other files, or other content. That of some files, from the top, is left out."""
+        from code_kit.index.snapshots.worktree import working_tree
+
+        with self._lock:
+            old, new = self.tree.blobs, working_tree(self.project).blobs
+        return any(path not in besides or path not in old or path not in new for path, _ in old.items() ^ new.items())
+
     def refresh(self) -> None:
         """Makes the next question see the files, the ignore rules and the branch as they are then."""
         with self._lock:
@@ -176,11 +183,15 @@ class Workspace:
     def _look_anew(self) -> None:
         self.ignores = IgnoreRules(self.project)
         self._disk = Disk(self.project, self.ignores, self._list_files)
+        self._unchanged: list[Snapshot] = [self._disk]
+        """The working tree's own snapshots. What was resolved in them holds from one question to the next."""
+        self._linkers: dict[tuple[Snapshot, str], Linker] = {}
 
     def _list_files(self) -> "Listing":
         from code_kit.index.snapshots.worktree import working_tree
 
-        return working_tree(self.project)
+        self._unchanged.append(listing := working_tree(self.project))
+        return listing
 
     def _linker(self, snapshot: Snapshot, options: GraphOptions) -> Linker:
         """Snapshots in which every specifier has the same target share what was resolved."""
@@ -195,7 +206,8 @@ class Workspace:
     def _close_graphs(self) -> None:
         for loader in self._loaders:
             loader.tables.close()
-        self._graphs, self._linkers, self._loaders, self._indexed = {}, {}, [], []
+        self._graphs, self._loaders, self._indexed = {}, [], []
+        self._linkers = {key: linker for key, linker in self._linkers.items() if key[0] in self._unchanged}
 
 
 def ask_once(

@@ -100,3 +100,27 @@ def test_a_mistake_in_our_sql_is_raised_at_once_and_costs_no_index(layered):
         workspace.ask(mistaken)
     assert len(runs) == 1
     assert layered.json("index")["parsed"] == 0
+
+
+def test_what_was_resolved_is_kept_until_a_refresh(layered):
+    options = load_config(project := locate(layered.root)).graph_options
+
+    def resolver_of(workspace, changes):
+        return workspace.graph(options, workspace.overlay(changes)).resolver
+
+    with Workspace(project) as workspace:
+        first = workspace.ask(resolver_of, {"src/ui/page.ts": b"1"})
+        assert workspace.ask(resolver_of, {"src/ui/page.ts": b"2"}) is first
+        assert workspace.ask(resolver_of, {"src/ui/new.ts": b""}) is not first
+        workspace.refresh()
+        assert workspace.ask(resolver_of, {"src/ui/page.ts": b"2"}) is not first
+
+
+def test_it_tells_whether_a_refresh_would_find_anything(layered):
+    page = {"src/ui/page.ts"}
+    with Workspace(locate(layered.write({".gitignore": "dist"}).root)) as workspace:
+        assert not workspace.has_changed()
+        layered.write({"dist/a.js": "", "src/ui/page.ts": "// edited"})
+        assert [workspace.has_changed(), workspace.has_changed(page)] == [True, False]
+        layered.write({"src/ui/page.ts": None})
+        assert workspace.has_changed(page)
