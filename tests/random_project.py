@@ -94,3 +94,11 @@ projects = st.builds(
     st.dictionaries(paths, scripts, min_size=6),
     st.lists(settings_files, min_size=3, max_size=8),
 )
+
+# Few files that all import each other, so that a change in what loads is likely to make or break a cycle or a chain.
+DENSE = ["src/ui/a.ts", "src/util/a.ts", "src/util/index.ts", "src/db/a.ts"]
+_targets = st.sampled_from(["../ui/a", "../util/a", "../util", "../db/a"])
+_dense_bodies = st.builds(
+    lambda first, second: [f"import {{ T }} from '{first}';", f"import '{second}';"], _targets, _targets
+)
+dense_projects = st.fixed_dictionaries(dict.fromkeys(DENSE, st.builds(framed, _dense_bodies, frames)))

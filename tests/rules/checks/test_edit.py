@@ -19,6 +19,7 @@ from code_kit.rules.judge import judge
 
 configs = st.sampled_from([random_project.CONFIG, random_project.TRANSITIVE_CONFIG]).map(Config)
 edits = st.dictionaries(random_project.paths, random_project.scripts | random_project.frames, min_size=1, max_size=2)
+new_frames = st.dictionaries(st.sampled_from(random_project.DENSE), random_project.frames, min_size=1, max_size=1)
 
 
 def text_of(edit, old):
@@ -29,6 +30,16 @@ def text_of(edit, old):
 @settings(max_examples=60)
 @given(random_project.projects, configs, st.lists(edits, min_size=4, max_size=6))
 def test_the_verdict_is_what_baseline_newly_reports(files, config, script):
+    compare_verdicts(files, config, script)
+
+
+@settings(max_examples=8)
+@given(random_project.dense_projects, st.lists(new_frames, min_size=10, max_size=10))
+def test_also_where_an_edit_changes_only_what_loads(files, script):
+    compare_verdicts(files, Config(random_project.TRANSITIVE_CONFIG), script)
+
+
+def compare_verdicts(files, config, script):
     with tempfile.TemporaryDirectory() as folder:
         repo = Repo(folder).write(files).commit()
         project = locate(folder)
