@@ -20,7 +20,9 @@ from code_kit.analyzer.languages import SCRIPT_DIALECTS, STYLE_DIALECTS
 from code_kit.analyzer.loads import IF_USED
 
 _NAME_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
-_MAX_OCCURRENCES = 20_000  # Each costs a search from the root of the tree.
+# Each name costs a search of the file, and each occurrence a walk down the tree. Past this much, names count as values.
+_MAX_STEPS = 500_000
+_BYTES_PER_STEP = 2000
 
 
 @lru_cache(maxsize=2)  # The check before a write asks about a file's old and new content more than once.
@@ -62,14 +64,16 @@ class _Uses:
         self._code = script.code
         self._outside = outside
         self._root = parse_script(script.code, script.dialect)
-        self._occurrences_left = _MAX_OCCURRENCES
+        self._steps_left = _MAX_STEPS
         self.has_jsx = script.dialect == "tsx" and (b"</" in script.code or b"/>" in script.code)
         pragmas = re.findall(rb"@jsx(?:Frag)?\s++([\w$]++)", script.code, re.IGNORECASE) if self.has_jsx else []
         self._factories = set(pragmas)
 
     def of_statement(self, site: Site) -> Use:
         """The strongest use of any of its names."""
-        if self._code.endswith(b"export ", 0, site.start):  # `export import a = require("a")`
+        if (
+            self._code[max(0, site.start - 100) : site.start].rstrip().endswith(b"export")
+        ):  # `export import a = require("a")`
             return Use.VALUE
         strongest = Use.NONE
         for binding in site.bindings:
@@ -80,15 +84,18 @@ class _Uses:
         return strongest
 
     def _of_name(self, name: bytes) -> Use:
-        if name in self._factories or next(_positions(self._outside, name.lower()), None) is not None:
+        self._steps_left -= (len(self._code) + len(self._outside)) // _BYTES_PER_STEP
+        if self._steps_left < 0 or name in self._factories:
+            return Use.VALUE
+        if next(_positions(self._outside, name.lower()), None) is not None:
             return Use.VALUE
         strongest = Use.NONE
         shadowed_until = 0
         for position in _positions(self._code, name):
-            self._occurrences_left -= 1
-            if self._occurrences_left < 0:
-                return Use.VALUE
             path = self._path(position, position + len(name))
+            self._steps_left -= len(path)
+            if self._steps_left < 0:
+                return Use.VALUE
             use = use_of(path)
             # A use above the declaration that shadows it is taken for the import's, which errs towards loading.
             if use == Use.VALUE and (scope := declared_scope(path)):

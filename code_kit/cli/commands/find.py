@@ -34,7 +34,7 @@ def command(invocation: Invocation, name: str | None, only_orphans: bool, exclud
         raise UserError("Say what to find: code-kit find NAME, or code-kit find --orphans")
     text = name or ""
     files, origins, users = invocation.ask_all_files(
-        lambda graph: find(graph, text, exclude, only_orphans=only_orphans)
+        lambda graph: find(graph, text, exclude, only_orphans=only_orphans, with_loads=invocation.as_json)
     )
     if only_orphans:
         show_json({"orphans": files}) if invocation.as_json else show(files)

@@ -34,7 +34,7 @@ class Matches(NamedTuple):
     package_uses: list[Import]
 
 
-def find(graph: Graph, text: str, exclude: tuple[str, ...], *, only_orphans: bool) -> Matches:
+def find(graph: Graph, text: str, exclude: tuple[str, ...], *, only_orphans: bool, with_loads: bool = False) -> Matches:
     """Raises UserError if nothing is called that."""
     is_excluded = select(exclude, graph, is_optional=True).has_file
     files = list(filter(_path_test(graph, text), graph.listing.files()))
@@ -51,7 +51,8 @@ def find(graph: Graph, text: str, exclude: tuple[str, ...], *, only_orphans: boo
         files = sorted(set(files).intersection(graph.sources()) - imported)
 
     def kept(imports: list[Import]) -> list[Import]:
-        return [found for found in imports if not is_excluded(found.source)]
+        left = [found for found in imports if not is_excluded(found.source)]
+        return graph.prepare_loads(left) if with_loads else left
 
     origins = [origin._replace(uses=left) for origin in origins if (left := kept(origin.uses))]
     return Matches([path for path in files if not is_excluded(path)], origins, kept(uses))

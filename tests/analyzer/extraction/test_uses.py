@@ -2,6 +2,7 @@
 
 import pytest
 
+from code_kit.analyzer.extraction import uses
 from code_kit.analyzer.extraction.uses import used_only_as_types
 
 HEADER = "import { A } from 'a';\n"
@@ -80,3 +81,9 @@ def test_a_component_uses_names_outside_its_script(markup, is_dropped):
 def test_ember_templates_use_names():
     source = "import A from 'a'\nimport B from 'b'\nlet x: A | B\nclass X { <template><A /></template> }"
     assert dropped(source, "gts") == [(2, "b", False)]
+
+
+def test_past_a_bound_on_the_work_statements_load(monkeypatch):
+    monkeypatch.setattr(uses, "_MAX_STEPS", 100)
+    source = "".join(f"import {{ A{number} }} from 'a'; let x: A{number};\n" for number in range(50))
+    assert 0 < len(dropped(source)) < 50
