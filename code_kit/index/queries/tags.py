@@ -72,7 +72,7 @@ class Manifests:
         return groups
 
     def _package_of(self, folder: str) -> list[str]:
-        package = self._packages.nearest(self._project.from_top(folder))
+        package = self._packages.project(self._project.from_top(folder))
         return [package.name or self._project.from_root(package.folder) or "."] if package else []
 
     def _nearest(self, folder: str, own_tags: Callable[[str], list[str] | None]) -> list[str]:

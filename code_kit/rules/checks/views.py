@@ -15,8 +15,8 @@ def violations_view(config: Config) -> View:
         for found in report_on(graph, config, load_baseline(graph.project) or NO_BASELINE).violations:
             entry = found.entry
             place = (entry.source, found.line, found.specifier, entry.target or None, entry.package or None)
-            yield entry.rule, *place, entry.type_only, found.mode, found.baselined, found.message
+            yield entry.rule, *place, entry.type_only, found.mode, found.baselined, found.message, entry.name or None
 
     return View(
-        "violations", "rule, source, line, specifier, target, package, type_only, mode, baselined, message", rows
+        "violations", "rule, source, line, specifier, target, package, type_only, mode, baselined, message, name", rows
     )

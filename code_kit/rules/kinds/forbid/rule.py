@@ -20,6 +20,7 @@ from code_kit.rules.kinds.selecting import in_words
 from code_kit.rules.rule import Document, Rule
 
 if TYPE_CHECKING:
+    from code_kit.analyzer.resolution.packages import Package
     from code_kit.index.graph.graph import Graph
 
 DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -90,7 +91,8 @@ class ForbidRule(Rule):
         document = self.document
         if "specifier" in document and not self.takes_specifier(found.specifier):
             return False
-        if "declaredIn" in document and not self.is_declared_so(graph, parent(found.source), found.package or ""):
+        owner = owner_of(graph, parent(found.source)) if "declaredIn" in document else None
+        if "declaredIn" in document and not (owner and self.is_declared_so(owner, found.package or "")):
             return False
         as_types = [bool(found.type_only)]
         if "names" in document:
@@ -104,10 +106,9 @@ class ForbidRule(Rule):
         names = spellings(found.package or "")
         return not taking or any(any(match_names(one.value, names).values()) for one in taking if one.kind == "package")
 
-    def is_declared_so(self, graph: "Graph", folder: str, package: str) -> bool:
-        """Whether the nearest package.json lists a package, and only in the rule's fields."""
-        owner = graph.package_around(folder)
-        if not owner or package not in owner.dependencies:
+    def is_declared_so(self, owner: "Package", package: str) -> bool:
+        """Whether a package.json lists a package, and only in the rule's fields."""
+        if package not in owner.dependencies:
             return False
         others = (key for key in DEPENDENCY_FIELDS if key not in strings(self.document["declaredIn"]))
         return not any(package in field(owner.manifest, key, dict) for key in others)
@@ -138,6 +139,10 @@ class ForbidRule(Rule):
             yield f"written as {_texts_in_words(document['specifier'])}"
         if "typeOnly" in document:
             yield "with `import type`" if document["typeOnly"] else "unless with `import type`"
+
+
+def owner_of(graph: "Graph", folder: str) -> "Package | None":
+    return graph.resolver.packages.project(graph.project.from_top(folder))
 
 
 def _times(loads: list[str]) -> str:

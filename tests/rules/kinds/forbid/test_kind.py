@@ -260,3 +260,12 @@ def test_doctor_finds_a_write_to_try_the_hook_with(repo):
     project = locate(repo.write(FEATURES | tags).configure(forbid=[rule("tag:user", "tag:cart")]).root)
     with Workspace(project) as workspace:
         assert make_sample_write(workspace, load_config(project)) == ("src/user/a.ts", "../cart/a.ts")
+
+
+def test_each_importer_has_its_own_manifest_even_under_one_name():
+    files = {
+        "a/package.json": {"name": "example", "dependencies": {"pg": "1"}},
+        "b/package.json": {"name": "example", "devDependencies": {"pg": "1"}},
+        "b/esm/package.json": {"type": "module"},
+    } | dict.fromkeys(["a/x.ts", "b/esm/x.ts"], importing("pg"))
+    assert pairs(files, forbid=[rule("package:example", declaredIn=["devDependencies"])]) == {("b/esm/x.ts", "pg")}

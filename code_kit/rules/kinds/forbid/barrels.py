@@ -1,0 +1,69 @@
+"""Finds what a ban forbids behind the barrels that its files import."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Set
+
+from code_kit.analyzer.loads import NEVER
+from code_kit.index.algorithms.traversal import reachable
+from code_kit.index.graph import where
+from code_kit.index.graph.graph import Graph
+from code_kit.index.graph.model import Import
+from code_kit.index.graph.re_exports import file_behind
+from code_kit.index.queries.places import path_at, place_imported, places_imported
+from code_kit.rules.kinds.barrels import arrivals, passed_on_words
+from code_kit.rules.kinds.forbid.ban import Ban
+from code_kit.rules.kinds.scope import Scope
+from code_kit.rules.violation import Violation
+
+
+class PassedOn:
+    """The places that each place may pass on. It loads files as they are asked for, and all bans share it."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._from: dict[str, list[str]] = {}
+        self.into: dict[str, list[str]] = defaultdict(list)
+
+    def behind(self, barrels: Set[str]) -> set[str]:
+        """At any remove."""
+        found: set[str] = set()
+        level = barrels
+        while level:
+            self._load(level - self._from.keys())
+            level = set().union(*map(self._from.__getitem__, level)) - found
+            found |= level
+        return found
+
+    def _load(self, places: Set[str]) -> None:
+        by_path = places_imported(self._graph, set(map(path_at, places)), where.PASSED_ON) if places else {}
+        for place in places:
+            self._from[place] = by_path.get(path_at(place), [])
+            for inner in self._from[place]:
+                self.into[inner].append(place)
+
+
+class BehindBarrels:
+    def __init__(self, scope: Scope, ban: Ban, barrels: Set[str], passed_on: PassedOn) -> None:
+        """`barrels` are the imported places that the ban sees through."""
+        self._graph = scope.graph
+        self._ban = ban
+        behind = passed_on.behind(barrels)
+        known = scope.places(behind)
+        self._forbidden = ban.forbidden(known, behind)
+        self._transparent = ban.transparent(known, behind)
+        self.places = barrels | self._transparent
+        self.leaking = barrels & reachable(self._forbidden, passed_on.into)
+        """Those behind which there is anything forbidden. Only for these are exports read."""
+
+    def violations(self, found: Import) -> Iterator[Violation]:
+        for arrival in filter(self._breaks, arrivals(self._graph, found, self._barrel_behind)):
+            yield self._ban.violation(arrival, passed_on_words(arrival))
+
+    def _breaks(self, arrival: Import) -> bool:
+        loaded = arrival._replace(provisional_loads=NEVER) if arrival.type_only else arrival
+        rule, is_forbidden = self._ban.rule, place_imported(arrival) in self._forbidden
+        return is_forbidden and rule.meets_conditions(arrival, self._graph) and rule.follows(loaded)
+
+    def _barrel_behind(self, arrival: Import) -> str | None:
+        is_seen_through = place_imported(arrival) in self._transparent and not self._breaks(arrival)
+        return file_behind(arrival) if is_seen_through else None
