@@ -1,0 +1,1 @@
+"""The language server. Only `code-kit lsp` imports it, and with it pygls."""

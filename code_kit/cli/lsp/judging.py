@@ -1,0 +1,141 @@
+"""Judges the open files of a project in short steps, and repeats only the steps that an edit can affect."""
+
+from collections.abc import Collection, Mapping
+
+from code_kit.cli.lsp.documents import Document
+from code_kit.cli.lsp.findings import Finding, unjudged_findings, violation_finding
+from code_kit.index.graph.graph import Graph
+from code_kit.index.snapshots.base import Snapshot, is_plain_source
+from code_kit.index.snapshots.listing import hash_blob
+from code_kit.index.workspace import Workspace
+from code_kit.rules.baseline.file import Baseline
+from code_kit.rules.baseline.matching import entries_of, new_violations
+from code_kit.rules.config.model import Config
+from code_kit.rules.judge import judge
+from code_kit.rules.kinds.kind import RuleKind
+
+
+class _Part:
+    """Kinds of rule that are judged in one step: one that needs the whole graph, or all those that do not."""
+
+    def __init__(self, kinds: list[RuleKind], *, needs_whole_graph: bool) -> None:
+        self.kinds = kinds
+        self.needs_whole_graph = needs_whole_graph
+        self.findings: dict[str, list[Finding]] = {}
+        self.seen: dict[str, object] = {}
+        """What it saw of each open file when it last judged them."""
+        self.edited: set[str] = set()
+        """The files of which it may now see something else."""
+        self.is_outdated = True
+
+    def view(self, graph: Graph, path: str) -> object:
+        """All of a file's content that its verdicts on any file depend on."""
+        imports = graph.imports([path])
+        if self.needs_whole_graph:
+            return [(it.specifier, it.type_only, edge) for it in imports if (edge := self.kinds[0].edge(it))]
+        sees_loads = any(kind.sees_loads for kind in self.kinds)
+        # A barrel that gains or loses a name changes what its importers import.
+        return [(found._replace(line=0), sees_loads and found.loads) for found in imports], graph.exports(path)
+
+
+class Judging:
+    """`documents` are the open source files, by their paths from the root. Whoever changes one says so."""
+
+    def __init__(
+        self, workspace: Workspace, config: Config, baseline: Baseline, documents: Mapping[str, Document]
+    ) -> None:
+        self.config = config
+        self._workspace = workspace
+        self._baseline = baseline
+        self._documents = documents
+        kinds = [part for kind in config.kinds for part in kind.for_edits() or [kind]]
+        self._local = _Part([kind for kind in kinds if not kind.needs_whole_graph], needs_whole_graph=False)
+        self._parts = [_Part([kind], needs_whole_graph=True) for kind in kinds if kind.needs_whole_graph]
+        self._parts.append(self._local)
+        self._judged: dict[str, Document] = {}
+        """The version of each file that the first step last saw."""
+        self._edited = dict.fromkeys(documents)
+        self._has_index = False
+
+    @property
+    def is_done(self) -> bool:
+        return not self._edited and not any(part.is_outdated or part.edited for part in self._parts)
+
+    def findings(self, path: str) -> list[Finding]:
+        return [finding for part in self._parts for finding in part.findings.get(path, ())]
+
+    def edited(self, path: str) -> None:
+        self._edited[path] = None
+        for part in self._parts:
+            part.edited.add(path)
+
+    def closed(self, path: str) -> None:
+        self._edited.pop(path, None)
+        self._judged.pop(path, None)
+        for part in self._parts:
+            part.edited.discard(path)
+            part.findings.pop(path, None)
+            part.seen.pop(path, None)
+            part.is_outdated = True
+
+    def disk_changed(self) -> None:
+        self._has_index = False
+        for part in self._parts:
+            part.is_outdated = True
+
+    def step(self) -> Collection[str]:
+        """Gives the files whose findings may have changed or moved. An edited file's own imports go first."""
+        if self._edited:
+            path, _ = self._edited.popitem()
+            document, earlier = self._documents[path], self._judged.get(path)
+            if not earlier or not document.has_imports_of(earlier):
+                self._workspace.ask(self._judge, self._local, [path])
+            self._judged[path] = document
+            return [path]
+        part = next(part for part in self._parts if part.is_outdated or part.edited)
+        is_affected = self._workspace.ask(self._update, part)
+        part.is_outdated, part.edited = False, set()
+        return list(self._documents) if is_affected else []
+
+    def snapshot(self) -> Snapshot:
+        """The working tree as the editor shows it."""
+        tree, from_top = self._workspace.tree, self._workspace.project.from_top
+        # Any change to a bundler's config has all specifiers resolved anew, so it is left out while it is as saved.
+        changes = {
+            path: document.content
+            for path, document in self._documents.items()
+            if is_plain_source(path) or hash_blob(document.content, tree.hash_length) != tree.blobs.get(from_top(path))
+        }
+        listing: Snapshot = self._workspace.overlay(changes).listed()
+        return listing
+
+    def _update(self, workspace: Workspace, part: _Part) -> bool:
+        graph = self._direct_graph(self._documents if part.is_outdated else part.edited)
+        seen = {path: part.view(graph, path) for path in (self._documents if part.is_outdated else part.edited)}
+        if not part.is_outdated and all(view == part.seen.get(path) for path, view in seen.items()):
+            return False
+        self._judge(workspace, part, self._documents)
+        part.seen |= seen
+        return True
+
+    def _judge(self, workspace: Workspace, part: _Part, paths: Collection[str]) -> None:
+        options = self.config.graph_options
+        if part.needs_whole_graph and not self._has_index:
+            self._has_index = workspace.catch_up(options)
+        graph = workspace.graph(options, self.snapshot()) if part.needs_whole_graph else self._direct_graph(paths)
+        violations = judge(graph, self.config, paths, part.kinds)
+        # An entry of a file that is gone may be that of a renamed one.
+        entries = self._baseline.entries(graph) if violations else []
+        known = [entry for entry in entries if entry.source in paths or not graph.has_file(entry.source)]
+        new = set(entries_of(new_violations(known, violations, graph.snapshot, self.config)))
+        findings: dict[str, list[Finding]] = {path: [] for path in paths}
+        for violation in violations:
+            path, marked = violation.entry.source, violation._replace(baselined=violation.entry not in new)
+            findings[path].append(violation_finding(marked, self._documents[path]))
+        for path in filter(self.config.covers, paths) if part is self._local else ():
+            findings[path] += unjudged_findings(graph, path, self._documents[path])
+        part.findings |= findings
+
+    def _direct_graph(self, paths: Collection[str]) -> Graph:
+        extractions = {path: self._documents[path].extraction for path in paths}
+        return self._workspace.partial_graph(self.config.graph_options, self.snapshot(), extractions)

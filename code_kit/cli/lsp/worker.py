@@ -1,0 +1,45 @@
+"""The one thread that judges, so that messages are read meanwhile and a burst of edits is judged once."""
+
+import contextlib
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+U = TypeVar("U")
+_SECONDS_AFTER_FAILURE = 10
+
+
+class Worker:
+    def __init__(self, work: Callable[[], float | None], report: Callable[[Exception], None]) -> None:
+        """`work` runs whenever no task is waiting, and gives the seconds until it wants to run again."""
+        self._work = work
+        self._report = report
+        self._tasks: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def submit(self, task: Callable[[], T]) -> Future[T | None]:
+        """A task that fails is reported, and gives None."""
+        future: Future[T | None] = Future()
+        self._tasks.put((future, task))
+        return future
+
+    def _run(self) -> None:
+        wait: float | None = None
+        while True:
+            with contextlib.suppress(Empty):
+                future, task = self._tasks.get(timeout=wait)
+                if future.set_running_or_notify_cancel():
+                    future.set_result(self._attempt(task, None))
+                wait = 0
+                continue
+            wait = self._attempt(self._work, _SECONDS_AFTER_FAILURE)
+
+    def _attempt(self, task: Callable[[], T], otherwise: U) -> T | U:
+        try:
+            return task()
+        except Exception as error:
+            self._report(error)
+            return otherwise
