@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -53,12 +53,13 @@ class WrittenImport(NamedTuple):
         return re.sub(special, rb"\\\g<0>", text.encode())
 
 
-def written_imports(content: bytes, dialect: str) -> list[WrittenImport]:
-    """In source order. Raises TimeoutError."""
+def written_imports(content: bytes, dialect: str, without: Container[str] = ()) -> list[WrittenImport]:
+    """In source order, `without` those of some specifiers, which saves time. Raises TimeoutError."""
     if unreadable(content):
         return []
     source = normalize(content)
-    sites = [site for site in file_sites(source, dialect) if site.specifier is not None]
+    named = (site for site in file_sites(source, dialect) if site.specifier is not None)
+    sites = [site for site in named if site.pattern or site.specifier not in without]
     sites += [inner for site in sites if site.kind == "mock" for inner in _type_arguments(source, site)]
     if b"declare" in source:
         declarations = re.finditer(_AUGMENTATION, source)

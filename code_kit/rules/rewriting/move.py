@@ -19,7 +19,7 @@ from code_kit.rules.rewriting.comparison import Comparison
 from code_kit.rules.rewriting.mentions import outdated_paths
 from code_kit.rules.rewriting.relocation import Relocation
 from code_kit.rules.rewriting.respelling import Respeller
-from code_kit.rules.rewriting.rewrite import Rewrite, baseline_rewrite, contents, is_checked_out
+from code_kit.rules.rewriting.rewrite import Rewrite, baseline_rewrite, contents
 from code_kit.rules.violation import Entry, Violation
 
 
@@ -44,18 +44,22 @@ def plan_move(workspace: Workspace, snapshot: Snapshot, config: Config, moves: M
     moved = {project.from_root(old): project.from_root(new) for old, new in new_paths.items()}
 
     before = workspace.graph(options, listing)
-    unedited = workspace.graph(options, with_moves(listing, new_paths))
+    unedited = with_moves(listing, new_paths)
+    respeller = Respeller(before, workspace.direct_graph(options, unedited), relocate_listed)
     importers = {*may_be_retargeted(before, [*new_paths, *new_paths.values()]), *before.importers(moved)}
-    intact = Comparison(before, unedited, importers, relocate).intact_specifiers()
-    respeller = Respeller(before, unedited, relocate_listed)
-    rewrite: Rewrite = {}
-    for path in sorted({*intact, *before.importers(moved), *_with_augmentations(before)}):
-        if is_checked_out(before, path) and (file := respeller.edits(path, intact.get(path, ()))).edits:
-            rewrite[path] = file
+    imports = before.imports(importers)
+    doubtful = {it for it in imports if it.source in moved or relocate(it.target or "") != (it.target or "")}
+    always_read = {*before.importers(moved), *_with_augmentations(before)}
+    while True:
+        rewrite = respeller.rewrite(imports, doubtful, always_read)
+        changes = contents(rewrite, lambda path: project.from_top(relocate(path)))
+        after = workspace.graph(options, unedited.with_changes(changes))
+        comparison = Comparison(imports, after, relocate)
+        if doubtful.issuperset(comparison.lost):
+            break
+        doubtful.update(comparison.lost)  # As when the moved file has captured the import of another.
 
-    changes = contents(rewrite, lambda path: project.from_top(relocate(path)))
-    after = workspace.graph(options, unedited.snapshot.with_changes(changes))
-    left = [*Comparison(before, after, {*intact, *rewrite}, relocate).notes(), *respeller.notes]
+    left = [*comparison.notes(), *respeller.notes]
     left += _unread(before, moved, relocate)
     left += outdated_paths(before, new_paths, relocate_listed, rewrite)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import cache, partial
+from posixpath import splitext
 
 from code_kit.analyzer.editing.edits import Edit
 from code_kit.analyzer.editing.endings import Example
@@ -12,10 +13,11 @@ from code_kit.analyzer.languages import DECLARATIONS
 from code_kit.analyzer.resolution.packages import split_name
 from code_kit.analyzer.resolution.resolver import Target
 from code_kit.index.graph.graph import Graph
+from code_kit.index.graph.model import Import
 from code_kit.notes import Note
 from code_kit.paths import basename, below, join, parent
 from code_kit.rules.rewriting.relocation import Relocation
-from code_kit.rules.rewriting.rewrite import FileEdits, examples_in, read_imports
+from code_kit.rules.rewriting.rewrite import FileEdits, Rewrite, examples_in, is_checked_out, read_imports
 
 _WILD = r"[*?\[{(]"
 
@@ -28,15 +30,25 @@ class Respeller:
         self.notes: list[Note] = []
         """On what was rewritten, but needs a look."""
 
-    def edits(self, path: str, intact: Collection[str]) -> FileEdits:
-        """The specifiers that are `intact` are known to keep their targets."""
-        content, imports = read_imports(self._before, path)
+    def rewrite(self, imports: list[Import], doubtful: Collection[Import], also_read: Collection[str]) -> Rewrite:
+        """Of the `imports`, only the `doubtful` ones are looked at. So is all in their files that the graph lacks."""
+        self.notes.clear()
+        needed = {(found.source, found.specifier) for found in doubtful}
+        intact: dict[str, set[str]] = {path: set() for path in (*also_read, *(source for source, _ in needed))}
+        for found in imports:
+            if found.source in intact and (found.source, found.specifier) not in needed:
+                intact[found.source].add(found.specifier)
+        files = {path: self._edits(path, intact[path]) for path in sorted(intact) if is_checked_out(self._before, path)}
+        return {path: file for path, file in files.items() if file.edits}
+
+    def _edits(self, path: str, intact: Collection[str]) -> FileEdits:
+        content, imports = read_imports(self._before, path, intact)
         source = self._before.project.from_top(path)
         edits: list[Edit] = []
         for written in imports:
             if written.span and written.pattern:
                 edits += self._of_pattern(source, content, written)
-            elif written.span and written.specifier not in intact:
+            elif written.span:
                 loaders, request, query = split_request(written.specifier)
                 if (new := self._request(source, request, written)) not in (None, request):
                     edits.append(written.respelled(content, f"{loaders}{new}{query}"))
@@ -53,7 +65,7 @@ class Respeller:
             return rebased or self._with_moved_folder(source, request)
         target = self._relocate(old.path)
         # With another extension the file may still be found here, but not by the compiler.
-        is_retyped = is_retyping(old.path, target) and _stem(request) == _stem(old.path)
+        is_retyped = splitext(old.path)[1] != splitext(target)[1] and _stem(request) == _stem(old.path)
         if not is_retyped and resolve(request, kind, type_only)[:2] == ("file", target):
             return request
         crosses = self._speller.package_of(new_source) is not self._speller.package_of(target)
@@ -122,11 +134,6 @@ class Respeller:
 
     def _note(self, source: str, written: WrittenImport, message: str) -> None:
         self.notes.append(Note(self._before.project.from_root(self._relocate(source)), written.line, "check", message))
-
-
-def is_retyping(old: str, new: str) -> bool:
-    """Whether a move changes a file's extension."""
-    return old.rpartition(".")[2] != new.rpartition(".")[2]
 
 
 def _stem(path: str) -> str:

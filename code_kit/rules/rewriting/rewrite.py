@@ -1,6 +1,6 @@
 """A planned change to the files. Planning writes nothing, so an editor can apply the edits itself."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
 from code_kit.analyzer.editing.edits import Edit, edit_between, edited
@@ -29,11 +29,11 @@ Rewrite = dict[str, FileEdits]
 """By the path, from the root, that each file has before the change."""
 
 
-def read_imports(graph: Graph, path: str) -> tuple[bytes, list[WrittenImport]]:
+def read_imports(graph: Graph, path: str, without: Container[str] = ()) -> tuple[bytes, list[WrittenImport]]:
     """A file's content and its imports. Neither, if it cannot be read."""
     try:
         content = graph.snapshot.content(path) or b""
-        return content, written_imports(content, dialect_of(path))
+        return content, written_imports(content, dialect_of(path), without)
     except OSError:
         return b"", []
 
