@@ -6,8 +6,9 @@ import click
 from code_kit.cli.invocation import Invocation, common_options
 from code_kit.cli.reporters.as_json import show_json
 from code_kit.cli.reporters.terminal import show, styled
+from code_kit.rules.team.ownership import Team
 from code_kit.rules.team.planning import progress
-from code_kit.rules.team.planning.evidence import tests_naming
+from code_kit.rules.team.planning.evidence import spec_check_of, tests_naming
 from code_kit.rules.team.planning.markdown import DONE
 from code_kit.rules.team.planning.plan import required_plan
 from code_kit.wording import counted, listed
@@ -31,7 +32,7 @@ def command(invocation: Invocation, base: str | None) -> None:
         stale = (one for one in stories if one.stale_status)
         show_json(
             {
-                "stories": list(map(_story_json, stories)),
+                "stories": [_story_json(plan.team, one) for one in stories],
                 "requirements": [_requirement_json(one, tests[one.requirement.id]) for one in requirements],
                 "problems": problems,
                 "drift": [{"story": one.story.id, "plan": one.story.status, "actual": one.state} for one in stale],
@@ -44,17 +45,22 @@ def command(invocation: Invocation, base: str | None) -> None:
         show([styled("To mend", "bold"), *(f"  {line}" for line in problems)])
 
 
-def _story_json(one: progress.StoryProgress) -> dict[str, Any]:
+def _story_json(team: Team, one: progress.StoryProgress) -> dict[str, Any]:
     story, branch = one.story, one.branch
+    lane, worktree = team.lanes.get(story.lane), branch.worktree if branch else None
+    spec_check = spec_check_of(team.project, story, worktree) if lane and worktree and team.specs_path else None
     return {
         **{key: getattr(story, key) for key in ("id", "title", "file", "line", "lane", "requirements", "status")},
         "dependsOn": story.depends_on,
         "branch": story.branch,
         "branchExists": branch is not None,
         "ahead": branch.ahead if branch else 0,
-        "worktree": branch and branch.worktree,
+        "worktree": worktree,
+        "agent": lane and lane.agent,
+        "specCheck": spec_check and spec_check._asdict(),
         "state": one.state,
         "waitingOn": one.waiting_on,
+        "problems": [note.located() for note in story.problems],
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from code_kit.cli.reporters.terminal import styled
 from code_kit.rules.rule import Document
 from code_kit.rules.team.drafting.agents import AGENTS_PATH
-from code_kit.rules.team.ownership import APPROVALS_PATH, LANE_PATH, LOG_PATH, STATE_PATH
+from code_kit.rules.team.ownership import LOG_PATH, UNTRACKED
 from code_kit.wording import counted, listed
 
 
@@ -22,5 +22,5 @@ def agent_lines(paths: Collection[str], *, dry_run: bool) -> Iterator[str]:
     if paths:
         yield f"{'It would write' if dry_run else 'Wrote'} {counted(len(paths), 'agent file')}: {listed(paths, 3)}."
     if paths and not dry_run:
-        yield f"Add {APPROVALS_PATH}/, {STATE_PATH}/ and {LANE_PATH} to .gitignore."
+        yield f"Add to .gitignore: {' '.join(UNTRACKED)}"
         yield f"Add `{LOG_PATH} merge=union` to .gitattributes."

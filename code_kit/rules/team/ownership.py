@@ -13,6 +13,8 @@ APPROVALS_PATH = ".claude/approvals"
 LOG_PATH = ".claude/approval-log.jsonl"
 STATE_PATH = ".claude/state"
 LANE_PATH = ".lane"
+UNTRACKED = (f"{APPROVALS_PATH}/", f"{STATE_PATH}/", ".claude/worktrees/", LANE_PATH)
+"""The lines that a team's .gitignore needs."""
 LEAD = "lead"
 
 _DEFAULTS: Document = {

@@ -10,13 +10,21 @@ from code_kit.rules.team.config import DesignGate
 from code_kit.rules.team.ownership import STATE_PATH, Team
 
 
+def spec_check_path(branch: str) -> str:
+    """From the root of the checkout that the branch is in."""
+    return f"{STATE_PATH}/spec-check/{re.sub(r'[^A-Za-z0-9_.-]+', '_', branch)}.md"
+
+
+def has_requirement_table(report: bytes) -> bool:
+    return b"|requirement|" in b"".join(report.lower().split())
+
+
 def spec_check_problem(team: Team) -> str | None:
     if not team.specs_path or not team.project.git_dir:
         return None
-    name = re.sub(r"[^A-Za-z0-9_.-]+", "_", current_branch(team.project))
-    path = f"{STATE_PATH}/spec-check/{name}.md"
+    path = spec_check_path(current_branch(team.project))
     report = read_existing(team.project.absolute(path))
-    if report and b"|requirement|" in b"".join(report.lower().split()):
+    if report and has_requirement_table(report):
         return None
     flaw = "is missing" if report is None else "has no table of requirements"
     return (

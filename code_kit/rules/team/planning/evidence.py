@@ -1,16 +1,20 @@
-"""Where requirements and stories are named outside the plan: in test titles, commits and the branch."""
+"""Where requirements and stories are named outside the plan: in test titles, commits, the branch and spec-checks."""
 
 import contextlib
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from code_kit.analyzer.languages import SCRIPTS
+from code_kit.files import read_existing
 from code_kit.index import git
 from code_kit.index.git.checkout import current_branch
-from code_kit.index.project import as_bytes
+from code_kit.index.project import Project, as_bytes
 from code_kit.index.snapshots.listing import Listing
-from code_kit.rules.team.planning.markdown import REQUIREMENT_ID, STORY_ID
+from code_kit.rules.team.planning.markdown import REQUIREMENT_ID, STORY_ID, Story
+from code_kit.rules.team.prerequisites import has_requirement_table, spec_check_path
 
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?/|__tests__/|e2e/|test_[^/]*$)|[._-](?:test|spec|cy)\.\w+$")
 _COMMENTED_OUT = re.compile(r"(?ms)^[ \t]*(?://[^\n]*|/\*.*?(?:\*/|\Z))")
@@ -19,6 +23,22 @@ _TITLE = re.compile(
     r"(?:\b(?:describe|it|test|suite|context|specify)(?:\.(?!todo\b|skip\b)\w+)*|[)`])"
     r"""\(\s*(?P<quote>['"`])(?P<title>(?:\\.|(?!(?P=quote))[^\\\n])*)"""
 )
+
+
+class SpecCheck(NamedTuple):
+    path: str
+    """Absolute."""
+    passes: bool
+    """Whether the gate lets the lane write."""
+    missing: list[str]
+    """The story's requirements that the report leaves out."""
+
+
+def spec_check_of(project: Project, story: Story, worktree: str) -> SpecCheck:
+    path = os.path.join(worktree, project.from_top(spec_check_path(story.branch)))
+    report = read_existing(path) or b""
+    named = REQUIREMENT_ID.findall(report.decode(errors="replace"))
+    return SpecCheck(path, has_requirement_table(report), [name for name in story.requirements if name not in named])
 
 
 def tests_naming(snapshot: Listing) -> dict[str, list[str]]:

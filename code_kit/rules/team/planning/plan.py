@@ -11,7 +11,8 @@ from code_kit.notes import Note
 from code_kit.paths import join
 from code_kit.rules.config.model import Config
 from code_kit.rules.team.ownership import LEAD, Team
-from code_kit.rules.team.planning.markdown import Requirement, Story, read_requirements, read_stories
+from code_kit.rules.team.planning.brief import read_brief
+from code_kit.rules.team.planning.markdown import DONE, Requirement, Story, read_requirements, read_stories
 
 T = TypeVar("T", Story, Requirement)
 
@@ -25,8 +26,9 @@ class Plan:
         self.stories = self._read(self.files, read_stories)
         specs = [path for path in self._markdown_files("specs", team.specs_path) if path not in self.files]
         self.requirements = self._read(specs, read_requirements)
+        self.brief = read_brief(snapshot, team.specs_path)
         for story in self.stories.values():
-            story.problems.extend(self._gaps_of(story))
+            story.problems.extend([*self._gaps_of(story), *self._open_questions_of(story)])
         for story in self._in_cycles():
             story.problems.append(story.note("Depends on", "can never start: its dependencies run in a circle."))
 
@@ -79,6 +81,11 @@ class Plan:
         for name in story.depends_on:
             if name not in self.stories:
                 yield story.note("Depends on", f"depends on {name}, which the plan does not have.")
+
+    def _open_questions_of(self, story: Story) -> Iterator[Note]:
+        for question in self.brief.open_questions if story.status != DONE else ():
+            if question.names & {story.id, *story.requirements}:
+                yield Note(self.brief.file, question.line, "plan", f"{story.id} waits for an answer: {question.text}")
 
     def _in_cycles(self) -> list[Story]:
         """The stories in a cycle of dependencies, or behind one."""

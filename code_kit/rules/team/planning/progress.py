@@ -1,6 +1,7 @@
 """Where each story and requirement stands, from the plan and the branches."""
 
 from collections import defaultdict
+from itertools import takewhile
 from typing import NamedTuple
 
 from code_kit.errors import UserError
@@ -19,6 +20,8 @@ class StoryBranch(NamedTuple):
     ahead: int
     """How many of its commits the base lacks."""
     worktree: str | None
+    is_merged: bool
+    """Whether work was committed on it, and the base has all of that."""
 
 
 class StoryProgress(NamedTuple):
@@ -80,7 +83,7 @@ def _status(story: Story, branch: StoryBranch | None) -> str:
         return story.status
     if branch.ahead:
         return REVIEW
-    return DONE if story.status == REVIEW else IN_PROGRESS
+    return DONE if branch.is_merged or story.status == REVIEW else IN_PROGRESS
 
 
 def _branches(team: Team, names: set[str], base: str | None) -> dict[str, StoryBranch]:
@@ -99,5 +102,13 @@ def _branches(team: Team, names: set[str], base: str | None) -> dict[str, StoryB
     for name in names:
         if own := [prefix + name for prefix in (_LOCAL, _REMOTE) if prefix + name in worktrees]:
             ahead = git.run(project.top, "rev-list", "--count", "--ignore-missing", *own, "--not", *bases, "--")
-            branches[name] = StoryBranch(int(ahead), worktrees[own[0]] or None)
+            is_merged = not int(ahead) and _was_committed_on(project.top, own[0])
+            branches[name] = StoryBranch(int(ahead), worktrees[own[0]] or None, is_merged)
     return branches
+
+
+def _was_committed_on(top: str, ref: str) -> bool:
+    """A merged branch and a new one are both level with the base. Only the reflog tells them apart."""
+    newest_first = git.fields(git.run(top, "log", "--walk-reflogs", "-z", "--format=%gs", ref, "--"))
+    since_reset = takewhile(lambda entry: not entry.startswith(("reset:", "branch:")), newest_first)
+    return any(entry.startswith("commit") for entry in since_reset)

@@ -1,23 +1,23 @@
 """The step to take now. The names of the steps are those that scripts know from code-kit 0.3.4."""
 
 import os
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from code_kit.index.project import Project
+from code_kit.index.snapshots.ignores import is_ignored
 from code_kit.index.snapshots.listing import Listing
-from code_kit.paths import join, parent
 from code_kit.rules.config.model import Config
 from code_kit.rules.drafting.storage import DRAFT_PATH
-from code_kit.rules.team.ownership import LEAD, Team
-from code_kit.rules.team.planning.markdown import DONE, IN_PROGRESS, REVIEW, Story, read_sections
+from code_kit.rules.team.ownership import LEAD, UNTRACKED, Team
+from code_kit.rules.team.planning.brief import Brief, read_brief
+from code_kit.rules.team.planning.markdown import DONE, IN_PROGRESS, REVIEW, Story
 from code_kit.rules.team.planning.plan import Plan, plan_of
 from code_kit.rules.team.planning.progress import READY, StoryProgress, story_progress
 from code_kit.wording import listed
 
 _SPECIFY = "spec-design"
 _FORMAT = "requirements as `### AREA-1 Title` headings in the specs, and stories as `### ST-1 Title` in the plan"
-_UNFINISHED = re.compile(r"(?i)\*\*Status:\*\*\s*(framed|explored|scoped|specified)\s*$")
 
 
 class Step(NamedTuple):
@@ -40,12 +40,13 @@ def next_steps(snapshot: Listing, config: Config | None, base: str | None, *, ha
     attention = [] if project.git_dir else ["This folder is not a git repository. Branches and verify need: git init"]
     has_draft = os.path.exists(project.absolute(DRAFT_PATH))
     if not config:
-        return NextSteps([_before_rules(snapshot, has_draft)], attention)
+        return NextSteps([_before_rules(snapshot, read_brief(snapshot, None), has_draft)], attention)
     if has_draft:
         attention.append(f"{DRAFT_PATH} is not in force. Compare it with: code-kit diff --config {DRAFT_PATH}")
     install = Step("install", "No coding agent's settings here call code-kit.", "Add the hooks: code-kit install")
     if not (plan := plan_of(snapshot, config)):
-        return NextSteps([_without_plan(config)] if has_hooks else [install, _without_plan(config)], attention)
+        step = _without_plan(config, read_brief(snapshot, Team(project, config).specs_path))
+        return NextSteps([step] if has_hooks else [install, step], attention)
     if not has_hooks:
         attention.append(f"{install.why} {install.advice}")
     progress = story_progress(plan, base)
@@ -54,30 +55,43 @@ def next_steps(snapshot: Listing, config: Config | None, base: str | None, *, ha
         attention.append(problems[0].located() + more)
     if stale := [item.story.id for item in progress if item.stale_status]:
         attention.append(f"Bring the plan's **Status:** lines up to date for {listed(stale)}.")
-    unfinished = _unfinished_brief(snapshot, join(parent(join("", plan.team.specs_path or "docs/specs")), "brief.md"))
-    return NextSteps([*unfinished, *_building(plan.team, progress)] or [_when_idle(plan, progress)], attention)
+    if project.git_dir and plan.team.lanes and (lines := _missing_ignore_lines(project)):
+        attention.append(f"Add to .gitignore, so that no agent commits them: {' '.join(lines)}")
+    steps = [*_unfinished(plan.brief), *_building(plan.team, progress)]
+    return NextSteps(steps or [_when_idle(plan, progress)], attention)
 
 
-def _before_rules(snapshot: Listing, has_draft: bool) -> Step:
+def _missing_ignore_lines(project: Project) -> list[str]:
+    return [line for line in UNTRACKED if not is_ignored(project, f"{line}file" if line.endswith("/") else line)]
+
+
+def _before_rules(snapshot: Listing, brief: Brief, has_draft: bool) -> Step:
     if has_draft:
         return Step("init", "Its rules are not in force yet.", f"Read {DRAFT_PATH}, then run: code-kit init --accept")
+    if unfinished := next(_unfinished(brief), None):
+        return unfinished
+    if brief.is_ready:
+        advice = f"Draft rules from the specs in {DRAFT_PATH}, then run: code-kit init --accept"
+        return Step("init", f"{brief.file} is ready, but there is no config.", advice)
     if any(map(snapshot.is_source, snapshot.paths)):
         return Step("init", "There is code, but no config.", "Draft rules from the code: code-kit init")
     advice = f"Write the first code, then run code-kit init. To plan first, write {_FORMAT}."
-    return next(_unfinished_brief(snapshot, "docs/brief.md"), Step(_SPECIFY, "There is no JS or TS code yet.", advice))
+    return Step(_SPECIFY, "There is no JS or TS code yet.", advice)
 
 
-def _without_plan(config: Config) -> Step:
+def _without_plan(config: Config, brief: Brief) -> Step:
     why = "The rules are in force, and the config names no plan."
+    if config.has_lead and brief.is_ready:
+        return Step("init", why, f"{brief.file} is ready. Add docs.specs and docs.plan to the config.")
     if config.has_lead:
         return Step(_SPECIFY, why, f"Write {_FORMAT}. Name them in the config as docs.specs and docs.plan.")
     return Step(DONE, why, "Carry on. Before a merge, run: code-kit verify")
 
 
-def _unfinished_brief(snapshot: Listing, path: str) -> Iterator[Step]:
-    sections, _ = read_sections(path, snapshot.content(path) or b"")
-    if found := next(filter(None, (_UNFINISHED.match(line) for one in sections for _, line in one.body)), None):
-        yield Step(_SPECIFY, f'{path} has the status "{found[1]}".', "Finish the specs, and set that status to ready.")
+def _unfinished(brief: Brief) -> Iterator[Step]:
+    if brief.status and not brief.is_ready:
+        why = f'{brief.file} has the status "{brief.status}".'
+        yield Step(_SPECIFY, why, "Finish the specs, and set that status to ready.")
 
 
 def _building(team: Team, progress: list[StoryProgress]) -> Iterator[Step]:

@@ -14,7 +14,8 @@ def test_from_an_empty_folder_to_rules_in_force(tmp_path):
     assert "git init" in text
     assert "spec-design" not in text
     assert '"scoped"' in folder.write({"docs/brief.md": "# Brief\n**Status:** scoped\n"}).json("next")["why"]
-    assert folder.write({"src/a.ts": ""}).json("next")["advice"].endswith("code-kit init")
+    assert steps(folder.write({"src/a.ts": ""})) == ["spec-design"]
+    assert folder.write({"docs/brief.md": ""}).json("next")["advice"].endswith("code-kit init")
     assert folder.write({".claude/code-kit.draft.json": {}}).json("next")["advice"].endswith("init --accept")
     assert steps(folder.write({CONFIG: "{"})) == ["check"]
     assert steps(folder.configure(layers=LAYERS)) == ["install", "done"]
@@ -40,3 +41,35 @@ def test_a_story_with_a_problem_is_not_started(layered):
     assert steps(layered) == [("spec-design", "ST-1 ST-2")]
     assert f"Note: {PLAN}:6  ST-1 has the status" in layered.run("next").stdout
     assert steps(layered.write({PLAN: story(1, status="done")})) == ["done"]
+
+
+def test_a_ready_brief_leads_on_to_the_rules(repo):
+    assert steps(repo.write({"docs/brief.md": "# Brief\n\n**Status:** Ready\n"})) == ["init"]
+    assert steps(repo.configure(lead={"paths": []})) == ["install", "init"]
+
+
+def test_an_open_question_holds_back_the_stories_that_it_names(layered):
+    stories = [story(1), story(2, requirements="ORD-2"), story(3), story(4, requirements="ORD-2", status="done")]
+    brief = """## Goals
+- [ ] ST-3 is no question here.
+## Open questions
+- [ ] Who may
+  cancel? Blocks ORD-2.
+- [x] Which currency?
+  Blocks ST-3.
+* [ ] Which logo? (ST-1, ST-33)
+"""
+    planned(layered, *stories).write({"docs/brief.md": brief})
+    assert steps(layered) == [("dispatch", "ST-3")]
+    assert [one["problems"] for one in layered.json("status")["stories"]] == [
+        ["docs/brief.md:8  ST-1 waits for an answer: Which logo? (ST-1, ST-33)"],
+        ["docs/brief.md:4  ST-2 waits for an answer: Who may cancel? Blocks ORD-2."],
+        [],
+        [],
+    ]
+
+
+def test_it_names_the_lines_that_gitignore_lacks(layered):
+    planned(layered, story(1, requirements="ORD-1, ORD-2")).write({".gitignore": "state\n/.claude/approvals/*\n"})
+    (note,) = (note for note in layered.json("next")["attention"] if ".gitignore" in note)
+    assert note.endswith(": .claude/worktrees/ .lane")

@@ -41,8 +41,37 @@ def test_a_clone_sees_remote_branches_and_the_base_can_be_named(layered):
     work_on(planned(layered, story(1)), "core/st-1")
     layered.git("clone", "-q", ".", "../clone")
     assert states(layered, cwd="../clone") == ["review"]
-    assert states(layered, "--base", "core/st-1") == ["in progress"]
+    assert states(layered, "--base", "core/st-1") == ["done"]
     assert "no commit called" in layered.run("status", "--base=--all", code=2).stderr
+
+
+def test_a_merged_branch_is_told_from_one_without_work(layered):
+    planned(layered, *map(story, range(1, 6)), story(6, depends_on="ST-1"))
+    for number in (1, 2, 3):
+        work_on(layered, f"core/st-{number}")
+    work_on(layered, "core/st-4", commits=0)
+    layered.git("merge", "-q", "core/st-1")
+    for script in (["rebase", "main", "core/st-2"], ["switch", "core/st-3"], ["reset", "--hard", "main"]):
+        layered.git(*script)
+    for branch, merged in (("main", "core/st-2"), ("core/st-4", "main")):
+        layered.git("switch", branch)
+        layered.git("merge", "-q", merged)
+    layered.git("-c", "core.logAllRefUpdates=false", "branch", "core/st-5")
+    assert states(layered) == ["done", "done", "in progress", "in progress", "in progress", "ready"]
+
+
+def test_a_story_in_a_worktree_has_its_agent_and_its_spec_check(layered):
+    planned(layered, story(1, "web", "ORD-1, ORD-2"), story(2), story(3, "lead"))
+    layered.git("worktree", "add", "-q", "-b", "web/st-1", "../tree")
+    report = layered.root.parent / "tree/.claude/state/spec-check/web_st-1.md"
+    stories = layered.json("status")["stories"]
+    assert [(one["agent"], one["specCheck"]) for one in stories] == [
+        ("web-engineer", {"path": str(report), "passes": False, "missing": ["ORD-1", "ORD-2"]}),
+        ("core-engineer", None),
+        (None, None),
+    ]
+    found = layered.write({report: "| Requirement |\n|-|\n| ORD-1 |\n| ORD-22 |"}).json("status")["stories"][0]
+    assert found["specCheck"] == {"path": str(report), "passes": True, "missing": ["ORD-2"]}
 
 
 def test_only_the_title_of_a_test_that_runs_names_a_requirement(layered):
