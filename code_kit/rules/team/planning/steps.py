@@ -104,7 +104,7 @@ def _building(team: Team, progress: list[StoryProgress]) -> Iterator[Step]:
 
     if finished := stories(REVIEW):
         advice = f"Review {listed(story.branch for story in finished)}: run code-kit verify there, compare the code "
-        advice += "with the requirements, merge, and mark the story done."
+        advice += "with the requirements, have a person merge, and mark the story done."
         yield _step("review", "Waiting for review", advice, finished)
     ready = [story for story in stories(READY) if not story.problems]
     if for_lanes := [story for story in ready if story.lane != LEAD]:
