@@ -1,5 +1,8 @@
 """The hook in the real agent hosts. `tests/hosts/run` installs them and runs this folder, which pytest else omits."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 from hosts.drivers import DRIVERS, HOSTS
 from hosts.sandbox import INSTALLED, Sandbox, leave_the_network
@@ -19,6 +22,13 @@ def only_loopback():
 def sandbox(only_loopback):
     with Sandbox() as sandbox:
         yield sandbox
+
+
+@pytest.fixture
+def plugin(sandbox):
+    for name in (".claude-plugin", "hooks", "skills"):
+        shutil.copytree(Path(__file__).parents[2] / name, sandbox.folder / "plugin" / name)
+    return sandbox.folder / "plugin"
 
 
 @pytest.fixture(params=HOSTS)

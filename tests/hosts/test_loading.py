@@ -1,14 +1,11 @@
 """Whether the hooks load at all, and only once."""
 
 import json
-import shutil
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from hosts.drivers import DRIVERS, HOSTS
 
-ROOT = Path(__file__).parents[2]
 NEW = "src/domain/new.ts"
 BAD = "import '../db/client';\n"
 
@@ -66,13 +63,6 @@ def test_copilot_runs_the_hooks_of_claude_code(sandbox, with_its_own):
         host.write(NEW, BAD), host.shell(f"cp bad.txt {NEW}"), None, host.shell(f"rm {NEW}")
     ).heard
     assert [heard.count(f"{NEW}:1") for heard in (write, after, stop)] == [1, 1, 1]
-
-
-@pytest.fixture
-def plugin(sandbox):
-    for name in (".claude-plugin", "hooks"):
-        shutil.copytree(ROOT / name, sandbox.folder / "plugin" / name)
-    return sandbox.folder / "plugin"
 
 
 @pytest.mark.parametrize("manifest", ["plugin.json", "marketplace.json"])

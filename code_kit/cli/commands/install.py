@@ -23,6 +23,8 @@ _COLOURS = {"+": "green", "-": "red"}
 @click.option("--user", is_flag=True, help="Write your personal settings, which hold in every project and folder.")
 @click.option("--workflow", is_flag=True, help="Also write a GitHub Actions workflow that runs verify.")
 @click.option("--source", metavar="URL", help="With --workflow: where CI installs code-kit from.")
+@click.option("--skills", is_flag=True, help="Also copy the skills of the team workflow to where the hosts read them.")
+@click.option("--force", is_flag=True, help="With --skills: replace edited skills too, keeping backups.")
 @click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")
 @click.option("--remove", is_flag=True, help="Take code-kit's entries out instead.")
 @common_options(at=False)
@@ -32,6 +34,8 @@ def command(
     user: bool,
     workflow: bool,
     source: str | None,
+    skills: bool,
+    force: bool,
     dry_run: bool,
     remove: bool,
 ) -> None:
@@ -44,32 +48,40 @@ def command(
       code-kit install --dry-run
       code-kit install --host claude --host codex
       code-kit install --user
+      code-kit install --skills
     """
     if source is not None and (remove or not workflow):
         raise UserError("--source says where the workflow gets code-kit, so it goes with --workflow and not --remove.")
-    if set(names) == {"none"} and not workflow:
-        raise UserError("--host none leaves nothing to do. Add --workflow, or name a host.")
+    if force and (remove or not skills):
+        raise UserError("--force replaces edited skills, so it goes with --skills and not --remove.")
+    if set(names) == {"none"} and not workflow and not skills:
+        raise UserError("--host none leaves nothing to do. Add --workflow or --skills, or name a host.")
     if user and workflow:
         raise UserError("A workflow belongs to the project, so --workflow does not go with --user. Run each alone.")
-    request = Request(names, user, workflow, source)
+    request = Request(names, user, workflow, source, skills, force)
     if remove:
-        hosts, changes, notes = plan_removal(invocation.project, request)
+        hosts, edits, notes, copies = plan_removal(invocation.project, request)
     else:
-        hosts, changes, notes = plan_install(invocation.project, invocation.config, request)
+        hosts, edits, notes, copies = plan_install(invocation.project, invocation.config, request)
+    changes = edits + copies
     for change in () if dry_run else changes:
         change.make()
     if invocation.as_json:
         items = [{"path": one.name, "action": one.action, "diff": "\n".join(one.diff())} for one in changes]
         show_json({"hosts": [host.name for host in hosts], "files": items, "notes": notes, "dryRun": dry_run})
     else:
+        _show_diff(changes if dry_run else edits)  # The skills are many pages long.
         _show(changes, notes, dry_run, remove, user)
+
+
+def _show_diff(changes: list[FileChange]) -> None:
+    if diff := [line.expandtabs(4) for change in changes for line in change.diff()]:
+        show([styled(line, _COLOURS[line[0]]) if line[0] in _COLOURS else line for line in diff])
 
 
 def _show(changes: list[FileChange], notes: list[str], dry_run: bool, remove: bool, user: bool) -> None:
     changed = [change for change in changes if change.action != "unchanged"]
-    diff = [line.expandtabs(4) for change in changed for line in change.diff()]
-    lines = [styled(line, _COLOURS[line[0]]) if line[0] in _COLOURS else line for line in diff]
-    lines += (f"{f'Would {one.action}' if dry_run else _DONE[one.action]} {one.name}." for one in changed)
+    lines = [f"{f'Would {one.action}' if dry_run else _DONE[one.action]} {one.name}." for one in changed]
     if not changed:
         lines.append("There is nothing to remove." if remove else "Everything is up to date.")
     lines += (line for note in notes for line in note.split("\n"))

@@ -18,9 +18,13 @@ class Claude(Host):
     takes_context_before_a_tool = True
     label_key = "statusMessage"
     windows_shell = "sh"
+    skills_folder = ".claude/skills"
 
     def personal_hook_file(self) -> str:
         return in_home("CLAUDE_CONFIG_DIR", "~/.claude", "settings.json")
+
+    def personal_skills_folder(self) -> str:
+        return in_home("CLAUDE_CONFIG_DIR", "~/.claude", "skills")
 
     def sent(self, payload: Payload, named: str) -> bool:
         """No key is its alone, and it is assumed anyway. Knowing its usual payload saves loading the other hosts."""

@@ -23,6 +23,9 @@ class Gemini(Host):
     def personal_hook_file(self) -> str:
         return in_home("GEMINI_CLI_HOME", "~", self.hook_file)
 
+    def personal_skills_folder(self) -> str:
+        return in_home("GEMINI_CLI_HOME", "~", self.skills_folder)
+
     def sent(self, payload: Payload, named: str) -> bool:
         if payload.get("hook_event_name") == "SessionStart":  # Here Copilot CLI sends the same keys.
             return "timestamp" in payload and (named == self.name or (not named and "transcript_path" in payload))

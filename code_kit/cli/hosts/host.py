@@ -40,10 +40,15 @@ class Host:
     """For a name that it shows in place of the command line, whose fallback text would read as a verdict."""
     units_per_second = 1
     windows_shell = "powershell"
+    skills_folder = ".agents/skills"
+    """The one that most hosts share."""
 
     def personal_hook_file(self) -> str:
         """It is read wherever the host is started."""
         raise NotImplementedError
+
+    def personal_skills_folder(self) -> str:
+        return os.path.expanduser(f"~/{self.skills_folder}")
 
     def sent(self, payload: Payload, named: str) -> bool:
         """Whether the payload shows that it is from this host. `named` is the value of `--host`, or empty."""

@@ -11,11 +11,13 @@ from code_kit.cli.hosts.host import Host
 from code_kit.cli.install.files import FileChange
 from code_kit.cli.install.hook_file import HookFile
 from code_kit.cli.install.ignored import ignored_files_problem
+from code_kit.cli.install.skills import skills_folders
 from code_kit.cli.install.timeouts import timeouts_for
 from code_kit.cli.install.workflow import with_workflow, without_workflow
 from code_kit.errors import UserError
 from code_kit.index.project import CONFIG_PATH, Project
 from code_kit.rules.config.model import NO_RULES, Config
+from code_kit.rules.team.ownership import Team
 
 
 class Request(NamedTuple):
@@ -24,12 +26,16 @@ class Request(NamedTuple):
     is_personal: bool
     workflow: bool
     source: str | None
+    skills: bool
+    force: bool
 
 
 class Installation(NamedTuple):
     hosts: list[Host]
     changes: list[FileChange]
     notes: list[str]
+    copies: list[FileChange]
+    """The files of the skills."""
 
 
 def plan_install(project: Project, config: Config, request: Request) -> Installation:
@@ -41,23 +47,30 @@ def plan_install(project: Project, config: Config, request: Request) -> Installa
     if request.workflow:
         change, note = with_workflow(project, request.source)
         changes, notes = [*changes, change], [*notes, note]
+    copies, skill_notes = _with_skills(project, config, hosts, request) if request.skills else ([], [])
+    notes += skill_notes
     notes += (host.trust_step for host in hosts if host.trusts_each_hook or not request.is_personal)
     if hosts and not shutil.which("code-kit"):
         notes.append("The hooks run `code-kit`, which is not on the PATH here.")
     if request.is_personal:
-        return Installation(hosts, changes, [*notes, f"The hooks act in each project that has {CONFIG_PATH}."])
+        return Installation(hosts, changes, [*notes, f"The hooks act in each project that has {CONFIG_PATH}."], copies)
     if hosts and config is NO_RULES:
         notes.append(f"The hooks do nothing until {CONFIG_PATH} exists. Draft it with: code-kit init")
-    if problem := ignored_files_problem(project, (change.name for change in changes)):
+    if problem := ignored_files_problem(project, (change.name for change in changes + copies if change.new)):
         notes.append(problem)
-    return Installation(hosts, changes, notes)
+    return Installation(hosts, changes, notes, copies)
 
 
 def plan_removal(project: Project, request: Request) -> Installation:
     hosts = _named(request.names or ("all",))
     files = _hook_files(project, hosts, request.is_personal)
     changes = [file.without_hooks() for file in files] + ([without_workflow(project)] if request.workflow else [])
-    return Installation(hosts, changes, [caution for file in files for caution in cautions(file)])
+    notes, copies = [caution for file in files for caution in cautions(file)], []
+    if request.skills:
+        for folder in skills_folders(project, hosts or all_hosts(), is_personal=request.is_personal):
+            copies += folder.without_skills()
+            notes += folder.notes
+    return Installation(hosts, changes, notes, _each_once(copies))
 
 
 def is_in_use(project: Project, host: Host) -> bool:
@@ -86,6 +99,28 @@ def cautions(file: HookFile) -> Iterator[str]:
         yield f"{file.name} calls the hook in a command of your own, which code-kit leaves alone: {', '.join(events)}."
     if file.host.are_hooks_off(file.document):
         yield f"{file.name} switches the hooks off."
+
+
+def _with_skills(
+    project: Project, config: Config, hosts: list[Host], request: Request
+) -> tuple[list[FileChange], list[str]]:
+    """With no host to get hooks, they are for those in use."""
+    hosts = hosts or _detect_hosts(project, request.is_personal)[0]
+    folders = skills_folders(project, hosts, is_personal=request.is_personal)
+    copies = [copy for folder in folders for copy in folder.with_skills(force=request.force)]
+    notes = [note for folder in folders for note in folder.notes]
+    if config.has_lead and not request.is_personal:
+        team = Team(project, config)
+        if unowned := next((copy.name for copy in copies if team.is_unowned(copy.name)), None):
+            notes.append(f'Add "{unowned.partition("/")[0]}" to lead.paths: verify fails on files that nobody owns.')
+    if any(copy.action == "create" and copy.name.endswith("/SKILL.md") for copy in copies):
+        notes.append("To start, ask your agent to use the skill code-kit-next.")
+    return _each_once(copies), notes
+
+
+def _each_once(copies: list[FileChange]) -> list[FileChange]:
+    """One host's folder of a skill may be a link to another's."""
+    return list({os.path.realpath(copy.path): copy for copy in copies}.values())
 
 
 def _hook_files(project: Project, hosts: list[Host], is_personal: bool) -> list[HookFile]:
