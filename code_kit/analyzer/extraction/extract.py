@@ -47,7 +47,7 @@ def extract(source: bytes, dialect: str, *, whole: bool = False) -> Extraction:
         sites = file_sites(source, dialect, whole=True)  # The export of an imported name may lie in a comment.
         exported = _exported(sites)
     settled = _LOADS_IN.get(dialect)
-    has_exports = None
+    required = None
     imports: list[Found] = []
     problems: list[Problem] = []
     line, position = 1, 0
@@ -57,8 +57,9 @@ def extract(source: bytes, dialect: str, *, whole: bool = False) -> Extraction:
         position = start
         if specifier is not None:
             names = ",".join(["type " + name if is_type else name for name, _, is_type in bindings]) or "*"
-            if kind == "require":  # CommonJS has many ways to export. Only `read_exports` tells them apart.
-                passes_on = has_exports = b"export" in source if has_exports is None else has_exports
+            if kind == "require":
+                required = _passed_on_by_require(source, exported) if required is None else required
+                passes_on = loads in required
             else:
                 passes_on = kind == "export" or bool(exported and _is_exported(site, exported))
             loads = settled.get(loads, loads) if settled else loads
@@ -106,6 +107,13 @@ def _exported(sites: list[Site]) -> set[str]:
 
 def _is_exported(site: Site, exported: set[str]) -> bool:
     return any(local in exported or ANY_NAME in exported for _, local, _ in site.bindings)
+
+
+def _passed_on_by_require(source: bytes, exported: set[str]) -> tuple[str, ...]:
+    """The `loads` of the `require()` calls that a file may export. Only `read_exports` tells whether it does."""
+    if b"exports" in source or ANY_NAME in exported:
+        return EAGER, IF_USED, LAZY, NEVER  # A getter passes on what it requires.
+    return (EAGER, IF_USED, NEVER) if b"export" in source else ()
 
 
 def _script_sites(source: bytes, dialect: str, whole: bool) -> list[Site]:
