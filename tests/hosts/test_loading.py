@@ -46,6 +46,15 @@ def test_personal_hooks_hold_from_a_subfolder(sandbox, name):
     assert "warning" not in doctor(host)
 
 
+def test_the_projects_own_copy_runs_without_one_on_the_path(host):
+    sandbox, launcher = host.sandbox, "node_modules/code-kit/bin/code-kit"
+    sandbox.repo.write({launcher: sandbox.program.read_text(), ".gitignore": "node_modules"})
+    sandbox.sh(f"chmod +x {launcher} && code-kit install --host {host.name} && git add -A && git commit -qm Pin")
+    sandbox.program.unlink()
+    run = host.run(host.shell("cd src"), host.write(host.absolute(NEW), BAD))
+    assert "code-kit refused this write" in run.heard[2]
+
+
 def test_personal_hooks_beside_the_projects_run_no_check_twice(host):
     host.repo.write({"bad.txt": BAD})
     host.sandbox.sh(f"code-kit install --user --host {host.name}")

@@ -1,5 +1,6 @@
 """The npm tarballs, installed offline and without scripts on a PATH that has no Python."""
 
+import contextlib
 import functools
 import http.server
 import json
@@ -11,11 +12,14 @@ from pathlib import Path
 
 import pytest
 import tree_sitter_language_pack
-from hook_support import Agent
+import yaml
+from hook_support import Agent, Reply
+from install_support import only_on_path
 from npm_support import TARBALLS, NpmProject, needs_tarballs
 from support import LAYERS
 
 import code_kit
+from benchmarks.language_client import LanguageClient
 from release.libraries import GRAMMARS
 from release.npm_packages import PLATFORMS, main_package, pack
 
@@ -171,3 +175,34 @@ def test_from_a_scope_one_install_brings_this_platforms_package(tmp_path, regist
     system = project.start("node", "-p", "`${process.platform}-${process.arch}`").stdout
     assert project.start("npx", "code-kit").stdout == system
     assert project.run(env={"PATH": ""}).stdout == system
+
+
+@needs_tarballs
+def test_the_installed_hook_refuses_without_node(project):
+    assert "not on the PATH here" not in project.run("install", "--host", "all").stdout
+    write = {"file_path": str(project.root / "src/ui/a.ts"), "content": "import '../db/client';"}
+    payload = json.dumps(Agent(project).payload("before", "Write", write))
+    env = only_on_path(project.root / "programs", code_kit=False) | {"CLAUDE_PROJECT_DIR": str(project.root)}
+    done = project.start("sh", "-c", project.hook_line(), stdin=payload, cwd="src", env=env)
+    assert "may import only" in Reply(done).refusal
+    assert project.run("doctor").stdout.count("hooks answer") == 5
+
+
+@needs_tarballs
+def test_the_workflow_installs_and_runs_the_projects_copy(project, tmp_path):
+    project.run("install", "--host", "none", "--workflow")
+    steps = yaml.safe_load(project.read(".github/workflows/code-kit.yml"))["jobs"]["code-kit"]["steps"]
+    shutil.rmtree(project.root / "node_modules")
+    install = steps[2]["run"].replace("corepack ", "")  # That would download pnpm.
+    project.start("bash", "-ec", install, env={"GITHUB_PATH": str(tmp_path / "path")})
+    project.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    path = (tmp_path / "path").read_text().strip() + ":" + project.env["PATH"]
+    env = {"PATH": path, "GITHUB_BASE_REF": "main", "GITHUB_HEAD_REF": "work"}
+    assert "::error" in project.start("bash", "-ec", steps[3]["run"], env=env, code=1).stdout
+
+
+@needs_tarballs
+def test_the_language_server_runs(project):
+    client = LanguageClient([project.root / "node_modules/.bin/code-kit", "lsp"], project.root, project.env)
+    with contextlib.closing(client):
+        assert client.diagnostics(client.open(project.root / "src/ui/a.ts", "import '../db/client';"), bool)

@@ -22,7 +22,7 @@ _COLOURS = {"+": "green", "-": "red"}
 )
 @click.option("--user", is_flag=True, help="Write your personal settings, which hold in every project and folder.")
 @click.option("--workflow", is_flag=True, help="Also write a GitHub Actions workflow that runs verify.")
-@click.option("--source", metavar="URL", help="With --workflow: where CI installs code-kit from.")
+@click.option("--source", metavar="URL", help="With --workflow: where CI gets code-kit, if package.json lacks it.")
 @click.option("--skills", is_flag=True, help="Also copy the skills of the team workflow to where the hosts read them.")
 @click.option("--force", is_flag=True, help="With --skills: replace edited skills too, keeping backups.")
 @click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")

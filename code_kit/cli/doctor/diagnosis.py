@@ -12,9 +12,10 @@ from code_kit.cli.doctor.sample_write import SampleWrite, make_sample_write
 from code_kit.cli.hooks.session_folder import last_call
 from code_kit.cli.hosts import all_hosts
 from code_kit.cli.hosts.host import Host
-from code_kit.cli.install.hook_file import HookFile, hooks_for
+from code_kit.cli.install.hook_file import HookFile
 from code_kit.cli.install.ignored import ignored_files_problem
 from code_kit.cli.install.installation import cautions, hook_paths, is_in_use
+from code_kit.cli.install.own_copy import LAUNCHER, folders_around, is_installed_in, is_running_from
 from code_kit.cli.install.timeouts import Timeouts, timeouts_for
 from code_kit.cli.install.workflow import workflow_path
 from code_kit.cli.invocation import Invocation
@@ -80,7 +81,8 @@ def _tree(invocation: Invocation, config: Config) -> Iterator[Result]:
 def _installation(invocation: Invocation, config: Config, write: SampleWrite | None) -> Iterator[Result]:
     project = invocation.project
     installed: list[HookFile] = []
-    if program := shutil.which("code-kit"):
+    own_copy = next(filter(is_installed_in, folders_around(project)), None)
+    if program := os.path.join(own_copy, LAUNCHER) if own_copy else shutil.which("code-kit"):
         yield Result("program", OK, f"The hooks run {program}.")
     else:
         yield Result("program", PROBLEM, "code-kit is not on the PATH, so the hooks check nothing. Add its folder.")
@@ -131,17 +133,23 @@ def _described(write: SampleWrite | None, config: Config) -> str:
 
 
 def _hooks(file: HookFile, timeouts: Timeouts, samples: SampleCalls, write: str) -> Iterator[Result]:
-    """Runs only the lines that this code-kit writes: a settings file may come from anyone."""
+    """Runs only the lines that this code-kit writes: a settings file may come from anyone, and so may node_modules."""
     host = file.host
+    may_try = not file.own_copy or is_running_from(file.own_copy)
+    if not may_try:
+        untried = f"{file.name} runs the project's own copy, which was not tried."
+        yield Result(host.name, WARNING, f"{untried} If you trust it, run: npx code-kit doctor")
     failures: dict[str, list[str]] = {}
     passed = []
-    for hook in hooks_for(host, timeouts, is_personal=file.is_personal):
+    for hook in file.wanted_hooks(timeouts):
         found = file.handlers(hook.event)
         ours = [handler for handler in found if handler.is_ours]
         if not found or len(ours) > 1 or any(file.outdated_fields(handler, hook) for handler in ours):
             failure = f"{'out of date' if found else 'missing'}. Run: {file.install_command}"
             failures.setdefault(failure, []).append(hook.event)
-        elif ours and (outcome := samples.failure(host, hook)):
+        elif not may_try:
+            continue
+        elif ours and (outcome := samples.failure(host, hook, file.folder)):
             failures.setdefault(outcome, []).append(hook.event)
         elif ours:
             passed.append(hook.event)

@@ -35,18 +35,21 @@ class SampleCalls:
         for path, text in _SAMPLE_FILES.items():
             write_atomically(os.path.join(self._sample, path), text.encode())
 
-    def failure(self, host: Host, hook: Hook) -> str | None:
-        """What went wrong, unless the command gave the answer that is due."""
+    def failure(self, host: Host, hook: Hook, folder: str) -> str | None:
+        """What went wrong, unless the command gave the answer that is due. The host has started in `folder`."""
         root, write = self._before if hook.kind == BEFORE else (self._sample, _SAMPLE_WRITE._replace(path="low/old.ts"))
         session = f"{SAMPLE_SESSION}-{os.urandom(4).hex()}"
         payload = host.sample(hook.event, root, session, write.path, write.content)
         cache = {"CODE_KIT_CACHE_DIR": os.path.join(self._scratch, "cache")} if root == self._sample else {}
+        # Told of that folder, the hook would run the project's commands for the sample too.
+        left_out = (Host.folder_variable, host.folder_variable)
+        env = {name: value for name, value in os.environ.items() if name not in left_out}
         try:
             done = subprocess.run(
                 _shell(host, hook),
                 input=json.dumps(payload),
-                cwd=root,
-                env=os.environ | cache,
+                cwd=folder,
+                env=env | cache,
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",

@@ -16,6 +16,7 @@ class Cursor(Host):
     tools = "^(Write|StrReplace|ApplyPatch|Delete|Shell)$"
     runs_hooks_of, variable = "claude", "CURSOR_VERSION"
     is_flat = True
+    folder_variable = "CURSOR_PROJECT_DIR"
 
     def personal_hook_file(self) -> str:
         return os.path.expanduser(f"~/{self.hook_file}")

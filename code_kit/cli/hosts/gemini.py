@@ -19,6 +19,7 @@ class Gemini(Host):
     tools = "^(write_file|replace|run_shell_command)$"
     label_key = "name"
     units_per_second = 1000
+    has_one_line = True
 
     def personal_hook_file(self) -> str:
         return in_home("GEMINI_CLI_HOME", "~", self.hook_file)

@@ -35,6 +35,10 @@ class Host:
     """Whether an event lists handlers, in a file with a version, and not groups of them."""
     reads_start_folder = True
     """Whether it reads the hook file where it is started, and not the one at the top of the repository."""
+    folder_variable = "CLAUDE_PROJECT_DIR"
+    """Then it holds that folder, wherever the agent has gone since."""
+    has_one_line = False
+    """Whether sh and PowerShell must both be able to run the same command line."""
     command_key, windows_key, timeout_key = "command", "", "timeout"
     label_key = ""
     """For a name that it shows in place of the command line, whose fallback text would read as a verdict."""

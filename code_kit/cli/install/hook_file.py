@@ -1,14 +1,16 @@
 """Finds, adds and removes code-kit's entries in a host's settings file."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from code_kit.cli.hooks.events import AFTER, BEFORE
 from code_kit.cli.hosts.host import Host, filled
-from code_kit.cli.install.command_lines import calls_the_hook, is_ours, posix, powershell
+from code_kit.cli.install.command_lines import PLAIN_FOLDER, calls_the_hook, is_ours, own_copy_in, posix, powershell
 from code_kit.cli.install.files import FileChange, as_it_is, unchanged
 from code_kit.cli.install.json_text import JsonPath, JsonText
+from code_kit.cli.install.own_copy import is_installed_in, own_copy_folder
 from code_kit.cli.install.timeouts import Timeouts
 from code_kit.documents import field
 from code_kit.errors import UserError
@@ -26,11 +28,14 @@ class Hook(NamedTuple):
     handler: dict[str, Any]
 
 
-def hooks_for(host: Host, timeouts: Timeouts, *, is_personal: bool = False) -> Iterator[Hook]:
+def hooks_for(
+    host: Host, timeouts: Timeouts, *, is_personal: bool = False, own_copy: str | None = None
+) -> Iterator[Hook]:
     for event, kind in host.events.items():
-        handler: dict[str, Any] = {"type": "command", host.command_key: posix(host, event, is_personal=is_personal)}
-        if host.windows_key:
-            handler[host.windows_key] = powershell(host, event, is_personal=is_personal)
+        handler: dict[str, Any] = {"type": "command"}
+        for key, line in ((host.command_key, posix), (host.windows_key, powershell)):
+            if key:
+                handler[key] = line(host, event, is_personal=is_personal, own_copy=own_copy)
         handler[host.timeout_key] = timeouts[kind] * host.units_per_second
         if host.label_key:
             handler[host.label_key] = "code-kit"
@@ -66,6 +71,19 @@ class HookFile:
             _check_shape(self._json.value, host)
         except ValueError as error:
             raise UserError(f"{self.name} cannot be used: {error}. Mend it, then run: {self.install_command}") from None
+        self.folder = path.removesuffix(host.hook_file) if path else project.root
+        """That of the project whose settings these are."""
+        # Personal hooks run in every clone, trusted or not, so they never run a project's files.
+        self._own_copy = self._way_to_own_copy(project) if path else None
+
+    @property
+    def own_copy(self) -> str | None:
+        """The folder whose copy of code-kit the hooks run, if one is installed."""
+        folder = os.path.normpath(os.path.join(self.folder, self._own_copy or ""))
+        return folder if self._own_copy is not None and is_installed_in(folder) else None
+
+    def wanted_hooks(self, timeouts: Timeouts) -> Iterator[Hook]:
+        return hooks_for(self.host, timeouts, is_personal=self.is_personal, own_copy=self._own_copy)
 
     @property
     def document(self) -> dict[str, Any]:
@@ -83,7 +101,7 @@ class HookFile:
             self._json.put(("version",), 1)
         if "hooks" not in self.document:
             self._json.put(("hooks",), {})
-        for hook in hooks_for(self.host, timeouts, is_personal=self.is_personal):
+        for hook in self.wanted_hooks(timeouts):
             self._merge(hook)
         self._remove([handler for handler in self.handlers() if handler.event not in self.host.events])
         return self._file._replace(new=self._json.text.encode())
@@ -108,6 +126,19 @@ class HookFile:
         if (handler.entry.get("matcher") or None) != hook.matcher:
             fields[(*handler.json_path[:3], "matcher")] = hook.matcher or ""
         return fields
+
+    def _way_to_own_copy(self, project: Project) -> str | None:
+        """Several projects may share the file, so a copy that it already runs stays."""
+        for handler in self.handlers():
+            way = own_copy_in(field(handler.fields, self.host.command_key, str))
+            if way is not None and ".." not in way and is_installed_in(os.path.join(self.folder, way)):
+                return way
+        if folder := own_copy_folder(project):
+            way = f"{os.path.relpath(folder, self.folder).replace(os.sep, '/')}/".removeprefix("./")
+            if re.fullmatch(PLAIN_FOLDER, way):
+                return way
+        # A line for two shells can only try the copy, and a missing one would print an error at every call.
+        return None if self.host.has_one_line else ""
 
     def _merge(self, hook: Hook) -> None:
         found = self.handlers(hook.event)

@@ -50,7 +50,7 @@ def plan_install(project: Project, config: Config, request: Request) -> Installa
     copies, skill_notes = _with_skills(project, config, hosts, request) if request.skills else ([], [])
     notes += skill_notes
     notes += (host.trust_step for host in hosts if host.trusts_each_hook or not request.is_personal)
-    if hosts and not shutil.which("code-kit"):
+    if not all(file.own_copy for file in files) and not shutil.which("code-kit"):
         notes.append("The hooks run `code-kit`, which is not on the PATH here.")
     if request.is_personal:
         return Installation(hosts, changes, [*notes, f"The hooks act in each project that has {CONFIG_PATH}."], copies)

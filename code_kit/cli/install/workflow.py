@@ -3,8 +3,12 @@
 import json
 import os
 import re
+import shlex
+from collections.abc import Iterator
+from itertools import product
 
 from code_kit.cli.install.files import FileChange, as_it_is
+from code_kit.cli.install.own_copy import LAUNCHER_FOLDER, folders_around, own_copy_folder, source_in
 from code_kit.cli.install.source import EXAMPLE, given_source, installed_source
 from code_kit.errors import UserError
 from code_kit.index.project import Project
@@ -26,41 +30,72 @@ jobs:
         with:
           fetch-depth: 0 # verify needs the merge base, and follows renames through the history.
           persist-credentials: false
+{install}
+      - name: Verify
+        # {on_checks}{folder}
+        run: {run}
+"""
+_WITH_PIP = {
+    "install": """\
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - name: Install code-kit
         # Keep this a URL or a path. On PyPI, the name code-kit may be someone else's program.
         env:
-          CODE_KIT_SOURCE: {source}
-        run: pip install "$CODE_KIT_SOURCE"
-      - name: Verify
-        # To run the config's checks too, install the project's dependencies first and drop --no-checks.{folder}
-        run: {run}
-"""
+          CODE_KIT_SOURCE: ""
+        run: pip install "$CODE_KIT_SOURCE\"""",
+    "on_checks": "To run the config's checks too, install the project's dependencies first and drop --no-checks.",
+}
+_OWN_COPY_STEP = "name: Install the project's own code-kit"
+_WITH_OWN_COPY = """\
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
+          package-manager-cache: false
+      - {step}{folder}
+        run: |
+          {command}
+          echo "$PWD"/{launchers} >> "$GITHUB_PATH\""""
+_INSTALL_BY_FILE = {
+    "pnpm-lock.yaml": "corepack pnpm install --frozen-lockfile --ignore-scripts",
+    ".yarnrc.yml": "YARN_NODE_LINKER=node-modules corepack yarn install --immutable --mode skip-build",
+    "yarn.lock": "corepack yarn install --frozen-lockfile --ignore-scripts",
+    "bun.lock": "npx --yes bun install --frozen-lockfile --ignore-scripts",
+    "package-lock.json": "npm ci --ignore-scripts",
+    "package.json": "npm install --ignore-scripts",
+}
 _VERIFY = 'code-kit verify --base "origin/${}" --branch "$GITHUB_HEAD_REF" --no-checks --format github'
 _RUN = f"""|
           queued="${{GITHUB_REF#refs/heads/gh-readonly-queue/}}" # A merge queue names the base only here.
           base="${{GITHUB_BASE_REF:-${{queued%/pr-*}}}}"
           {_VERIFY.format("base")}"""
-_CURRENT = {"triggers": "on: [pull_request, merge_group]", "run": _RUN}
-_WITHOUT_QUEUE = {"triggers": "on: pull_request", "run": _VERIFY.format("GITHUB_BASE_REF")}
+_CURRENT = {"triggers": "on: [pull_request, merge_group]", "run": _RUN} | _WITH_PIP
+_WITHOUT_QUEUE = {"triggers": "on: pull_request", "run": _VERIFY.format("GITHUB_BASE_REF")} | _WITH_PIP
 """As earlier versions wrote it."""
 
 
 def with_workflow(project: Project, option: str | None) -> tuple[FileChange, str]:
     """The change, and a line on where the source comes from. In an edited workflow, only the source changes."""
     file = _file(project)
-    if file.old and not _SOURCE.search(file.old):
+    is_edited = file.old and not _is_as_written(project, file.old, *_editions(project))
+    pinned_in = next(filter(source_in, folders_around(project)), None) if option is None else None
+    if pinned_in and not is_edited:
+        return _with_own_copy(project, file, pinned_in)
+    if pinned_in and _OWN_COPY_STEP.encode() in (file.old or b""):
+        return file, f"{file.name} was edited, and stays as it is."
+    old_sources = _SOURCE.findall(file.old or b"")
+    if is_edited and not old_sources:
         raise UserError(f"{file.name} exists, and this code-kit did not write it. Delete or rename it first.")
     source = given_source(project, option) if option is not None else installed_source()
-    if not source and not file.old:
+    if not source and not old_sources:
         raise UserError(
-            "The workflow has to install code-kit, which is not on PyPI, and this copy did not come from a remote "
-            f"git URL.\nSay where CI gets it: code-kit install --workflow --source {EXAMPLE}"
+            "The workflow has to install code-kit, which is not on PyPI or in package.json, and this copy did not come "
+            f"from a remote git URL.\nSay where CI gets it: code-kit install --workflow --source {EXAMPLE}"
         )
-    text = file.old if file.old and not _is_as_written(project, file.old, _WITHOUT_QUEUE) else _text(project, _CURRENT)
-    quoted = json.dumps(source).encode() if source else _SOURCE.findall(file.old or b"")[0]
+    is_kept = old_sources and not _is_as_written(project, file.old or b"", _WITHOUT_QUEUE)
+    text = file.old if file.old and is_kept else _text(project, _CURRENT)
+    quoted = json.dumps(source).encode() if source else old_sources[0]
     note = "The workflow keeps its source. Change it with --source."
     if source:
         reason = "as --source says" if option else "where this copy came from"
@@ -72,13 +107,43 @@ def with_workflow(project: Project, option: str | None) -> tuple[FileChange, str
 
 def without_workflow(project: Project) -> FileChange:
     file = _file(project)
-    if file.old is not None and not _is_as_written(project, file.old, _CURRENT, _WITHOUT_QUEUE):
+    if file.old is not None and not _is_as_written(project, file.old, *_editions(project)):
         raise UserError(f"{file.name} differs from what code-kit writes. Delete it yourself, or leave out --workflow.")
     return file._replace(new=None)
 
 
 def workflow_path(project: Project) -> str:
     return os.path.join(project.top, ".github", "workflows", f"{_name(project)}.yml")
+
+
+def _with_own_copy(project: Project, file: FileChange, pinned_in: str) -> tuple[FileChange, str]:
+    """The nearest lockfile tells the package manager. In a workspace, the copy may be installed in another folder."""
+    places = ((folder, name) for folder in folders_around(project) for name in list(_INSTALL_BY_FILE)[:-1])
+    folder, name = next((it for it in places if os.path.exists(os.path.join(*it))), (pinned_in, "package.json"))
+    edition = _own_copy_edition(project, folder, _INSTALL_BY_FILE[name], own_copy_folder(project) or pinned_in)
+    note = "The workflow installs the project's packages, and runs the code-kit among them. List its linux-x64 package."
+    source = source_in(pinned_in)
+    if source.startswith("file:") and project.from_top(project.relative(source[5:], pinned_in)).startswith("../"):
+        note += f"\nCI cannot reach {source}. Move the tarballs into the repository, and add them from there."
+    return file._replace(new=_text(project, edition)), note
+
+
+def _own_copy_edition(project: Project, folder: str, command: str, installed_in: str) -> dict[str, str]:
+    way = os.path.relpath(os.path.join(installed_in, LAUNCHER_FOLDER), folder).replace(os.sep, "/")
+    within = _working_directory(os.path.relpath(folder, project.top).replace(os.sep, "/"))
+    install = _WITH_OWN_COPY.format(step=_OWN_COPY_STEP, folder=within, command=command, launchers=shlex.quote(way))
+    return _CURRENT | {"install": install, "on_checks": "To run the config's checks too, drop --no-checks."}
+
+
+def _editions(project: Project) -> Iterator[dict[str, str]]:
+    """All that code-kit may have written for this project."""
+    yield from (_CURRENT, _WITHOUT_QUEUE)
+    folders = list(folders_around(project))
+    yield from (_own_copy_edition(project, *choice) for choice in product(folders, _INSTALL_BY_FILE.values(), folders))
+
+
+def _working_directory(folder: str) -> str:
+    return "" if folder in ("", ".") else f"\n        working-directory: {json.dumps(folder, ensure_ascii=False)}"
 
 
 def _is_as_written(project: Project, text: bytes, *editions: dict[str, str]) -> bool:
@@ -98,5 +163,4 @@ def _file(project: Project) -> FileChange:
 def _text(project: Project, edition: dict[str, str]) -> bytes:
     if "${{" in project.prefix:
         raise UserError(f"GitHub would read the folder name {project.prefix} as an expression. Rename the folder.")
-    folder = project.prefix and f"\n        working-directory: {json.dumps(project.prefix[:-1], ensure_ascii=False)}"
-    return _TEMPLATE.format(name=_name(project), source='""', folder=folder, **edition).encode()
+    return _TEMPLATE.format(name=_name(project), folder=_working_directory(project.prefix[:-1]), **edition).encode()

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from install_support import SETTINGS, only_on_path, tree
@@ -34,7 +35,7 @@ def test_each_host_gets_its_own_shape_once_and_remove_takes_it_away(layered):
     assert hooks(layered, "gemini")["BeforeTool"][0]["matcher"] == "^(write_file|replace|run_shell_command)$"
     assert json.loads(layered.read(SETTINGS["cursor"]))["version"] == 1
     assert {"bash", "powershell", "timeoutSec"} <= hooks(layered, "copilot")["agentStop"][0].keys()
-    assert not any(b"/" in installed[path] for path in SETTINGS.values())
+    assert not any(re.search(rb'[ "=]/', installed[path]) for path in SETTINGS.values())  # No absolute path.
     assert "Everything is up to date." in layered.run("install").stdout
     assert tree(layered) == installed
     layered.run("install", "--remove")

@@ -15,9 +15,9 @@ def read(path):
     return json.loads((ROOT / path).read_text())
 
 
-def test_the_plugins_hooks_are_those_that_install_writes(repo):
-    repo.run("install", "--host", "claude")
-    assert read("hooks/hooks.json") == json.loads(repo.read(SETTINGS["claude"]))
+def test_the_plugins_hooks_are_the_personal_ones_that_install_writes(repo):
+    repo.run("install", "--host", "claude", "--user", env={"HOME": str(repo.root)})
+    assert read("hooks/hooks.json") == json.loads(repo.read(SETTINGS["claude"]).replace(" --user", ""))
 
 
 def test_the_marketplace_lists_this_version_of_the_plugin():

@@ -1,0 +1,45 @@
+"""The copy of code-kit that a project pins in its package.json. Folders are absolute."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+
+from code_kit.documents import field, parse_json
+from code_kit.files import read_existing
+from code_kit.index.project import Project, on_disk
+from code_kit.paths import upwards
+
+LAUNCHER_FOLDER = "node_modules/code-kit/bin/"
+LAUNCHER = f"{LAUNCHER_FOLDER}code-kit"
+_FIELDS = ("devDependencies", "dependencies", "optionalDependencies")
+# A plain version range would name the package `code-kit` of the registry, which may be someone else's program.
+_OUR_SOURCES = ("file:", "https:", "npm:@")
+
+
+def folders_around(project: Project) -> Iterator[str]:
+    """From the root up to the top."""
+    return (os.path.normpath(on_disk(project.top, folder)) for folder in upwards(project.prefix[:-1]))
+
+
+def is_installed_in(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, LAUNCHER))
+
+
+def source_in(folder: str) -> str:
+    """Where the folder's package.json gets code-kit from, if it does."""
+    with contextlib.suppress(ValueError):
+        manifest = parse_json(read_existing(os.path.join(folder, "package.json")) or b"{}")
+        sources = (field(field(manifest, name, dict), "code-kit", str) for name in _FIELDS)
+        return next((source for source in sources if source.startswith(_OUR_SOURCES)), "")
+    return ""
+
+
+def own_copy_folder(project: Project) -> str | None:
+    """The nearest one that has a copy, or else that will have one once its packages are installed."""
+    folders = list(folders_around(project))
+    return next(filter(is_installed_in, folders), None) or next(filter(source_in, folders), None)
+
+
+def is_running_from(folder: str) -> bool:
+    return os.path.realpath(sys.executable).startswith(os.path.realpath(os.path.join(folder, "node_modules")) + os.sep)
