@@ -72,6 +72,30 @@ class Browser:
     def click(self, selector):
         self.evaluate(f"document.querySelector({json.dumps(selector)}).click()")
 
+    def click_at(self, x, y, times=1):
+        for count in range(1, times + 1):
+            for event in ("mousePressed", "mouseReleased"):
+                self.call("Input.dispatchMouseEvent", type=event, x=x, y=y, button="left", clickCount=count)
+
+    def centre(self, selector):
+        (box,) = self.each(selector, "element.getBoundingClientRect().toJSON()")
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def is_in_sight(self, selector):
+        x, y = self.centre(selector)
+        return self.each(selector, f"element.contains(document.elementFromPoint({x}, {y}))") == [True]
+
+    def back(self):
+        self.evaluate("new Promise((done) => { addEventListener('popstate', () => done()); history.back(); })")
+
+    def resize(self, width, height):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+        self.evaluate("new Promise((done) => requestAnimationFrame(done))")  # The page hears of it before a frame.
+
+    def search(self, text):
+        self.evaluate("document.querySelector('[type=search]').select()")
+        self.type(text)
+
     def press(self, *keys):
         for key in keys:
             event = {"key": key, "windowsVirtualKeyCode": _KEY_CODES[key]}

@@ -80,7 +80,7 @@ def command(
 
             asked = {"At": [invocation.at], "Changes since": [since], "Focus on": focus, "Without": exclude}
             notes = [f"{label} {value}" for label, values in asked.items() for value in values if value]
-            page = graph_page(sides, rollup, by, cut, notes)
+            page = graph_page(sides, rollup, config, by, cut, notes)
         return _Answer(rollup, page, graphs[0].all_problems())
 
     rollup, page, problems = invocation.workspace.ask(answer)

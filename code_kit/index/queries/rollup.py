@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from code_kit.analyzer.loads import NEVER
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
@@ -13,6 +14,11 @@ Pair = tuple[str, str]
 ADDED, REMOVED = "added", "removed"
 DRAWN = where.Condition(f"{where.AS_WRITTEN.sql} OR {where.MAY_LOAD.sql}")
 """Each import, and each further file that it may load. A declaration file beside the target would count it twice."""
+
+
+def is_drawn(found: Import) -> bool:
+    """Whether it meets DRAWN."""
+    return not found.is_also or found.provisional_loads != NEVER
 
 
 class Framing(NamedTuple):
@@ -36,7 +42,7 @@ class Node(NamedTuple):
     files: int
     """Source files. Styles, images and JSON can be imported, but are not counted."""
     violations: int = 0
-    """Those on no edge: within the node, or against an outside package."""
+    """Those on no edge: within the node, against an outside package, or of a whole file."""
 
 
 class Edge(NamedTuple):
@@ -55,8 +61,20 @@ class Rollup(NamedTuple):
     edges: list[Edge]
 
 
+class Explanation(NamedTuple):
+    """What a picture can say about a violation."""
+
+    rule: str
+    mode: str
+    message: str
+    why: str | None
+
+
 class Mark(NamedTuple):
-    """A violation, on the import as it is written. So one that goes through a barrel ends at the barrel."""
+    """A violation, on the import as it is written. So one that goes through a barrel ends at the barrel.
+
+    One of a whole file has no specifier.
+    """
 
     source: str
     line: int
@@ -64,7 +82,11 @@ class Mark(NamedTuple):
     target: str | None
     is_missing: bool
     """Whether the target is a file that does not exist."""
-    message: str
+    explanation: Explanation
+
+    @property
+    def place(self) -> tuple[str, int, str, str | None]:
+        return self.source, self.line, self.specifier, self.target
 
 
 class Side(NamedTuple):
@@ -75,11 +97,13 @@ class Side(NamedTuple):
     marks: list[Mark]
 
 
-def mark_at(graph: Graph, judged: Import, message: str) -> Mark:
+def mark_at(graph: Graph, judged: Import, explanation: Explanation) -> Mark:
     same_place = where.Condition("line = ? AND specifier = ?", (judged.line, judged.specifier))
     candidates = graph.imports([judged.source], same_place, DRAWN)  # A pattern has one for each file.
-    found = next((found for found in candidates if found.target == judged.target), candidates[0])
-    return Mark(found.source, found.line, found.specifier, found.target, found.state == "unresolved", message)
+    found = next(
+        (found for found in candidates if found.target == judged.target), candidates[0] if candidates else judged
+    )
+    return Mark(found.source, found.line, found.specifier, found.target, found.state == "unresolved", explanation)
 
 
 def roll_up(side: Side, *, with_loads: bool = False) -> Rollup:
@@ -101,7 +125,7 @@ def roll_up(side: Side, *, with_loads: bool = False) -> Rollup:
 
     held = [mark for mark in marks if framing.holds(mark.source, mark.target)]
     violations = Counter(map(pair, held))
-    imports.update(map(pair, {mark._replace(message="") for mark in held if mark.is_missing}))
+    imports.update(map(pair, {mark.place: mark for mark in held if mark.is_missing}.values()))
     between = ((ends, count) for ends, count in sorted(imports.items()) if ends[0] != ends[1])
     edges = [Edge(*ends, count, violations[ends], loads=loads.get(ends)) for ends, count in between]
 

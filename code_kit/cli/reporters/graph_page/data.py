@@ -1,121 +1,107 @@
-"""What the page knows: files and imports, which it sums up anew for each view. model.js reads this."""
+"""What the page knows: files and imports, which it sums up anew for each view. data.js reads this."""
 
+import json
 import os
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 from code_kit.analyzer.languages import SOURCES
-from code_kit.cli.reporters.findings import mark_of
+from code_kit.cli.reporters.graph_page.groupings import column, described, offered_groupings
+from code_kit.cli.reporters.graph_page.lines import File, Line, changed_lines, files_behind_barrels, lines_of
 from code_kit.cli.reporters.terminal import printable
-from code_kit.index.graph import where
-from code_kit.index.graph.model import Import
-from code_kit.index.queries.groups import grouping
-from code_kit.index.queries.rollup import ADDED, DRAWN, REMOVED, Rollup, Side
-
-T = TypeVar("T", bound=Hashable)
-_OFFERED_DEPTHS = {1, 2, 3}
+from code_kit.index.queries.cycles import find_cycles
+from code_kit.index.queries.rollup import Explanation, Rollup, Side, is_drawn
+from code_kit.rules.config.model import Config
 
 
-class _File(NamedTuple):
-    path: str
-    node: str
-    """Part of a file's identity, since the two sides of a comparison may group one path differently."""
-
-
-class _Line(NamedTuple):
-    source: _File
-    target: _File | None
-    line: int
-    specifier: str
-    mark: str
-    """Empty for an eager import."""
-    violations: list[str]
-
-
-def page_data(sides: list[Side], rollup: Rollup, by: str, depth: int, notes: list[str]) -> dict[str, Any]:
+def page_data(
+    sides: list[Side], rollup: Rollup, config: Config, by: str, depth: int, notes: list[str]
+) -> dict[str, Any]:
     graph, framing, _ = sides[0]
     is_comparison = len(sides) > 1
-    lines = list(_changed_lines(sides, rollup) if is_comparison else ((line, "") for line in _lines(sides[0])))
+    lines = list(changed_lines(sides, rollup) if is_comparison else lines_of(sides[0]))
     sources = set(graph.sources())
-    listed = set() if is_comparison else {_File(path, framing.node_of(path)) for path in sources if framing.holds(path)}
-    files = sorted(listed.union(file for line, _ in lines for file in (line.source, line.target) if file))
-    file_numbers = {file: number for number, file in enumerate(files)}
-    specifiers: dict[str, int] = {}
-    marks: dict[str, int] = {}
-    imports = [
-        [
-            file_numbers[line.source],
-            file_numbers[line.target] if line.target else None,
-            line.line,
-            _number(specifiers, line.specifier),
-            _number(marks, line.mark),
-            *([change, list(map(printable, line.violations))] if change or line.violations else []),
-        ]
-        for line, change in lines
-    ]
-
-    def column(node_of: Callable[[_File], str]) -> dict[str, Any]:
-        names: dict[str, int] = {}
-        of_file = [_number(names, node_of(file)) for file in files]
-        return {"names": list(map(printable, names)), "ofFile": of_file}
-
-    def grouped(kind: str, cut: int = depth) -> dict[str, Any]:
-        node_of, is_asked = grouping(graph, kind, cut), (kind, cut) == (by, depth)
-        label = f"Folder, depth {cut}" if kind == "folder" else kind.capitalize()
-        return {"label": label, "kind": kind, "depth": cut, "isAsked": is_asked} | column(
-            lambda file: file.node if is_asked else node_of(file.path)
-        )
-
-    layers = column(lambda file: graph.options.layer_of(file.path) or "")
-    groupings = [grouped(by)]
-    if not is_comparison:  # Its changes hold only for the grouping that was asked for.
-        offered = {"package": True, "layer": any(layers["names"]), "file": False}
-        kinds = [kind for kind, is_offered in offered.items() if is_offered or kind == by]
-        groupings = [*(grouped("folder", cut) for cut in sorted(_OFFERED_DEPTHS | {depth})), *map(grouped, kinds)]
-    return {
+    listed = set() if is_comparison else {File(path, framing.node_of(path)) for path in sources if framing.holds(path)}
+    files = sorted(listed.union(file for line in lines for file in (line.source, line.target) if file))
+    missing = {line.target for line in lines if line.found.state == "unresolved"}
+    data = {
         "project": printable(os.path.basename(graph.project.root)),
         "notes": list(map(printable, notes)),
         "isComparison": is_comparison,
+        "isNarrowed": bool(is_comparison or framing.is_focused or framing.is_excluded),
+        "hasRules": config.has_import_rules,
         "paths": [printable(file.path) for file in files],
         "notSources": [
             number
             for number, file in enumerate(files)
             if not (file.path.endswith(SOURCES) if is_comparison else file.path in sources)
         ],
-        "layers": layers,
-        "groupings": groupings,
-        "specifiers": list(map(printable, specifiers)),
-        "marks": list(marks),
-        "imports": imports,
+        "missing": [number for number, file in enumerate(files) if file in missing],
+        "covered": [int(config.covers(file.path)) for file in files],
+        "layers": column(graph.options.layer_of(file.path) or "" for file in files),
+    }
+    if is_comparison:  # Its changes hold only for the grouping that was asked for.
+        asked = described(by, depth, (file.node for file in files), is_asked=True)
+        return data | {"groupings": [asked]} | _imports(files, lines, [set()] * len(lines))
+    behind = files_behind_barrels(graph, lines)
+    data["groupings"] = offered_groupings(graph, files, by, depth)
+    return data | _imports(files, lines, [behind(line.found) for line in lines]) | _about_files(sides[0], files)
+
+
+def _imports(files: list[File], lines: list[Line], behind: list[set[str]]) -> dict[str, Any]:
+    """Many imports differ only in where they stand, so the page holds the rest of their facts once."""
+    numbers = {file: number for number, file in enumerate(files)}
+    by_path = {file.path: number for file, number in numbers.items()}
+    facts: dict[str, int] = {}
+    imports = []
+    for line, paths in zip(lines, behind, strict=True):
+        own = _facts(line, sorted(by_path[path] for path in paths if path in by_path))
+        target = numbers[line.target] if line.target else None
+        imports.append([numbers[line.source], target, line.found.line, facts.setdefault(json.dumps(own), len(facts))])
+    return {"imports": imports, "facts": list(map(json.loads, facts))}
+
+
+def _facts(line: Line, behind: list[int]) -> dict[str, Any]:
+    found = line.found
+    facts = {
+        "specifier": printable(found.specifier),
+        "mark": line.mark,
+        "outside": printable(found.package or "") if found.state in ("package", "builtin") else "",
+        "isUnresolved": found.state == "unresolved",
+        "isPattern": found.kind == "glob",
+        "isAlso": bool(found.is_also),
+        "isUndrawn": not is_drawn(found),
+        "behind": behind,
+        "change": line.change,
+        "violations": list(map(_violation, line.violations)),
+    }
+    return {key: value for key, value in facts.items() if value}
+
+
+def _about_files(side: Side, files: list[File]) -> dict[str, Any]:
+    """The tangles that `code-kit cycles` lists, the violations of whole files, and what was not understood."""
+    graph, framing, marks = side
+    numbers = {file.path: number for number, file in enumerate(files)}
+    tangles = [
+        tangle.members for tangle in find_cycles(graph, "file", 0, all_imports=False, is_excluded=framing.is_excluded)
+    ]
+    return {
+        "tangles": [
+            {"size": len(members), "files": [numbers[path] for path in members if path in numbers]}
+            for members in tangles
+            if any(map(framing.holds, members))
+        ],
+        "fileViolations": [
+            [numbers[mark.source], _violation(mark.explanation)]
+            for mark in marks
+            if not mark.specifier and framing.holds(mark.source)
+        ],
+        "problems": [
+            [numbers[note.path], note.line, printable(note.message)]
+            for note in graph.problems()
+            if note.path in numbers
+        ],
     }
 
 
-def _changed_lines(sides: list[Side], changes: Rollup) -> Iterator[tuple[_Line, str]]:
-    for side, change in zip(sides, (ADDED, REMOVED), strict=True):
-        pairs = {(edge.source, edge.target) for edge in changes.edges if edge.change == change}
-        for line in _lines(side):
-            if line.target and (line.source.node, line.target.node) in pairs:
-                yield line, change
-
-
-def _lines(side: Side) -> Iterator[_Line]:
-    """The imports of files, and the other imports that are violations."""
-    graph, framing, marks = side
-    messages = defaultdict(list)
-    for mark in marks:
-        messages[mark.source, mark.line, mark.specifier, mark.target].append(mark.message)
-
-    def place(found: Import) -> tuple[str, int, str, str | None]:
-        return found.source, found.line, found.specifier, found.target
-
-    drawn = (found for found in graph.imports(where.ALL, DRAWN) if found.state == "file" or place(found) in messages)
-    for found in graph.prepare_loads([found for found in drawn if framing.holds(found.source, found.target)]):
-        start = _File(found.source, framing.node_of(found.source))
-        end = _File(found.target, framing.node_of(found.target)) if found.target else None
-        yield _Line(start, end, found.line, found.specifier, mark_of(found), messages.pop(place(found), []))
-
-
-def _number(numbers: dict[T, int], value: T) -> int:
-    """Numbers values as they first appear, so that the page holds each only once."""
-    return numbers.setdefault(value, len(numbers))
+def _violation(explanation: Explanation) -> dict[str, str]:
+    return {key: printable(" ".join(text.splitlines())) for key, text in explanation._asdict().items() if text}

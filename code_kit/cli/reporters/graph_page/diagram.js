@@ -2,6 +2,7 @@
 
 const MIN_DIAGRAM_WIDTH = 320;
 const MAX_CROWDED_ROWS = 3;
+const MAX_CLICK_DISTANCE = 12;
 const ARROW_TONES = ["plain", "outgoing", "incoming", "violation", "cycle", "added", "removed"];
 
 /** Gives the element, that of each node, a function that marks a selected node or edge, and the number of main edges. */
@@ -9,35 +10,39 @@ function drawDiagram(view, width, everyArrow) {
   width = Math.max(width, MIN_DIAGRAM_WIDTH);
   const { rows, height, looseFrom, isCompact } = layOut(view, width);
   const heaviest = view.edges.reduce((most, edge) => Math.max(most, edge.count), 50);
-  const arrow = (edge, role = "plain") =>
-    svg(
+  const routes = new Map();
+  function arrow(edge, role = "plain") {
+    if (!routes.has(edge)) routes.set(edge, route(edge, rows));
+    return svg(
       "path",
       {
         class: `arrow ${toneOf(edge) || role}`,
-        d: route(edge, rows),
+        d: routes.get(edge),
         "marker-end": `url(#head-${toneOf(edge) || role})`,
         "stroke-width": 1.2 + 2.4 * Math.sqrt((edge.violations || edge.count) / heaviest),
-        onclick: () => select(edge),
       },
       svg("title", {}, edgeText(edge)),
     );
+  }
   const marksLast = (edges) => ranked(edges, (edge) => -(2 * Boolean(edge.violations) + edge.closesCycle));
   // In a crowd, the eye cannot follow a long plain arrow, and the rows already tell which way it points.
   const isClear = (edge) => !isCompact || toneOf(edge) || edge.to.box.row - edge.from.box.row <= MAX_CROWDED_ROWS;
   const main = view.mainEdges.filter(isClear);
+  const restingEdges = marksLast(everyArrow ? view.edges : main);
   const resting = svg(
     "g",
     { class: "resting" },
-    marksLast(everyArrow ? view.edges : main).map((edge) => arrow(edge)),
+    restingEdges.map((edge) => arrow(edge)),
   );
-  const lit = svg("g");
+  const lit = svg("g", { class: "lit" });
   let selected;
+  let litEdges = [];
 
   function light(subject) {
     const isOwn = (edge) => edge === subject || edge.from === subject || edge.to === subject;
-    const edges = view.edges.filter(isOwn);
-    lit.replaceChildren(...marksLast(edges).map((edge) => arrow(edge, edge.to === subject ? "incoming" : "outgoing")));
-    const near = new Set([subject, subject?.from, subject?.to, ...edges.flatMap((edge) => [edge.from, edge.to])]);
+    litEdges = marksLast([...view.edges.filter(isOwn), ...restOfCycle(view, subject)]);
+    lit.replaceChildren(...litEdges.map((edge) => arrow(edge, edge.to === subject ? "incoming" : "outgoing")));
+    const near = new Set([subject, subject?.from, subject?.to, ...litEdges.flatMap((edge) => [edge.from, edge.to])]);
     for (const [node, box] of elements) box.classList.toggle("far", Boolean(subject) && !near.has(node));
     resting.classList.toggle("far", Boolean(subject));
   }
@@ -53,13 +58,24 @@ function drawDiagram(view, width, everyArrow) {
     {
       class: isCompact ? "drawing diagram compact" : "drawing diagram",
       style: `width:${width}px;height:${height}px`,
-      onclick: (event) => event.target.matches("svg") && select(undefined),
+      onclick: (event) => event.target.closest("svg") && select(edgeNear(event)),
     },
     svg("svg", { width, height, "aria-hidden": true }, svg("defs", {}, ARROW_TONES.map(arrowHead)), resting, lit),
     looseFrom !== undefined &&
       html("div", { class: "loose", style: `top:${looseFrom + 8}px` }, "No arrows in this view"),
     [...elements.values()],
   );
+
+  /** An arrow is too thin to hit, so the nearest one counts. Of two as near, it is the one on top. */
+  function edgeNear({ clientX, clientY }) {
+    const { left, top } = element.getBoundingClientRect();
+    const paths = [...restingEdges, ...litEdges].map((edge) => [edge, new Path2D(routes.get(edge))]);
+    for (let distance = 2; distance <= MAX_CLICK_DISTANCE; distance += 2) {
+      ruler.lineWidth = 2 * distance;
+      const hit = paths.findLast(([, path]) => ruler.isPointInStroke(path, clientX - left, clientY - top));
+      if (hit) return hit[0];
+    }
+  }
 
   function mark(subject) {
     selected = subject;
@@ -83,7 +99,7 @@ function arrowHead(tone) {
 
 /** `bulk` is the node's size against the largest one's. A larger node has a stronger colour. */
 function nodeBox(node, bulk) {
-  const { x, y, width, height, lead, caption } = node.box;
+  const { x, y, width, height, lead, name, caption } = node.box;
   const violations = violationsFrom(node);
   const colours = `--layer:${layerColour(node.layer)};--stripe:${layerStripe(node)};--bulk:${Math.round(100 * Math.sqrt(bulk))}%`;
   return html(
@@ -93,36 +109,10 @@ function nodeBox(node, bulk) {
       class: `box ${node.kind}`,
       style: `left:${x - width / 2}px;top:${y}px;width:${width}px;height:${height}px;${colours}`,
     },
-    html(
-      "span",
-      { class: "name" },
-      html("span", { class: "caption" }, lead),
-      node.name,
-      node.tangle && html("i", { class: "loop" }, "↻"),
-    ),
+    html("span", { class: "name" }, prefixed([lead, name]), node.tangle && html("i", { class: "loop" }, "↻")),
     caption && html("span", { class: "caption" }, caption),
     violations && html("span", { class: "badge" }, formatted(violations)),
   );
-}
-
-/** How a node is named and worked, in the diagram and the matrix alike. */
-function nodeAttributes(node) {
-  const violations = violationsFrom(node);
-  const facts = [node.id, sizeText(node), violations && counted(violations, "violation"), node.tangle && "in a cycle"];
-  const label = facts.filter(Boolean).join(", ");
-  return {
-    title: label,
-    "aria-label": label,
-    tabindex: -1,
-    onfocus: (event) => makeTabStop(event.target),
-    onclick: () => select(node),
-    ondblclick: () => open(node),
-    onkeydown: (event) => {
-      if (event.key !== "Enter") return;
-      event.preventDefault();
-      open(node);
-    },
-  };
 }
 
 function neighbour(node, rows, across, down) {

@@ -1,4 +1,4 @@
-// Small helpers. Names reach the page only as text nodes and attribute values, never as markup.
+// Builds elements and words. Names reach the page only as text nodes and attribute values, never as markup.
 
 const byId = (id) => document.getElementById(id);
 
@@ -18,28 +18,14 @@ const svg = (tag, attributes = {}, ...children) =>
 
 const formatted = new Intl.NumberFormat("en").format;
 
-const counted = (number, noun, plural = `${noun}s`) => `${formatted(number)} ${number === 1 ? noun : plural}`;
+const plural = (number, noun, nouns = `${noun}s`) => (number === 1 ? noun : nouns);
 
-const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
+const counted = (number, ...nouns) => `${formatted(number)} ${plural(number, ...nouns)}`;
 
-const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const joined = (facts, separator = " · ") => facts.filter(Boolean).join(separator);
 
-/** A copy, with the highest score first. */
-const ranked = (items, score) =>
-  items
-    .map((item) => [score(item), item])
-    .sort((a, b) => b[0] - a[0])
-    .map(([, item]) => item);
-
-function grouped(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (groups.has(key)) groups.get(key).push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
+/** Lets a long path wrap after a slash or before its line number, rather than within a word. */
+const wrappable = (text) => text.split(/(?<=\/)|(?=:\d+$)/).map((part) => [part, html("wbr")]);
 
 /** The step across and down for each arrow key. */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

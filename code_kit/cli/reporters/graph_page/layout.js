@@ -8,16 +8,9 @@ const COMPACT_FROM = 36;
 const ROOMY = { isCompact: false, height: 42, padding: 26, gaps: [20, 64], rowGaps: [30, 72], font: "600 13px" };
 const COMPACT = { isCompact: true, height: 22, padding: 19, gaps: [12, 28], rowGaps: [18, 56], font: "600 12px" };
 
-const ruler = document.createElement("canvas").getContext("2d");
+const captionOf = (node) => joined([node.prefix, sizeText(node)]);
 
-function textWidth(text, font) {
-  ruler.font = `${font} ${getComputedStyle(document.body).fontFamily}`;
-  return ruler.measureText(text).width;
-}
-
-const captionOf = (node) => [node.prefix, sizeText(node)].filter(Boolean).join(" · ");
-
-/** The prefix that most nodes have. A compact box leaves it out. */
+/** The prefix that most nodes have. A compact box leaves it out, unless another has the same name. */
 function usualPrefix(nodes) {
   const [prefix] = [...grouped(nodes, (node) => node.prefix)].find(([, alike]) => alike.length > nodes.length / 2) ?? [
     "",
@@ -29,20 +22,8 @@ function usualPrefix(nodes) {
 function layOut(view, width) {
   const style = view.nodes.length < COMPACT_FROM ? ROOMY : COMPACT;
   const usual = usualPrefix(view.nodes);
-  for (const node of view.nodes) {
-    const lead = style.isCompact && node.prefix !== usual ? node.prefix : "";
-    const caption = style.isCompact ? "" : captionOf(node);
-    const name = textWidth(lead, "12px") + textWidth(node.name, style.font) + (node.tangle ? 14 : 0);
-    const text = Math.max(name, textWidth(caption, "11px"));
-    node.box = {
-      lead,
-      caption,
-      width: Math.ceil(clamp(text + style.padding, 48, 240)),
-      height: style.height,
-      x: width / 2,
-    };
-  }
   const room = width - 2 * MARGIN;
+  for (const node of view.nodes) node.box = { ...sizedBox(node, style, usual, room), x: width / 2 };
   const levels = ranked([...grouped(view.nodes, (node) => node.level)], ([level]) => level);
   const rows = levels.flatMap(([, nodes]) => wrapped(nodes, room, style.gaps[0]));
   const gapIn = (row) => clamp((room - sum(row, (node) => node.box.width)) / (row.length + 1), ...style.gaps);
@@ -70,6 +51,16 @@ function layOut(view, width) {
     y += style.height + (row[0].level && rows[number + 1]?.[0].level ? rowGap : 12);
   });
   return { rows, height: y + MARGIN / 2, looseFrom, isCompact: style.isCompact };
+}
+
+/** A box is as wide as its words, if the page has room for that. */
+function sizedBox(node, style, usual, room) {
+  const prefix = style.isCompact && (node.prefix !== usual || node.hasNamesake) ? node.prefix : "";
+  const loop = node.tangle ? 14 : 0;
+  const [lead, name] = fitted(node, prefix, style.font, room - style.padding - loop);
+  const caption = style.isCompact ? "" : shortened(captionOf(node), "11px", room - style.padding);
+  const text = Math.max(textWidth(lead, "12px") + textWidth(name, style.font) + loop, textWidth(caption, "11px"));
+  return { lead, name, caption, width: Math.ceil(clamp(text + style.padding, 48, room)), height: style.height };
 }
 
 /** Splits a level into rows of about equal width. */

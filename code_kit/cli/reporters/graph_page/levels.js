@@ -3,9 +3,14 @@
 const FEW_EDGES = 24;
 const MAX_CYCLE_ARROWS = 6;
 const MAX_VIOLATION_ARROWS = 40;
+// Level 0 holds the nodes without edges. The folded nodes get a row of their own between that and the others.
+const REST_LEVEL = 0.5;
 
 /** Sorts the nodes, importers first. Gives each a `level` and a `tangle`, and marks the edges that point back up. */
-function arrange(nodes, edges) {
+function arrange(allNodes, allEdges) {
+  // The folded nodes have nothing in common, so as one node they would close cycles that do not exist.
+  const nodes = allNodes.filter((node) => !node.folded);
+  const edges = allEdges.filter((edge) => !edge.from.folded && !edge.to.folded);
   const reach = reachable(nodes, edges);
   const firstOfTangle = (node) => nodes.find((other) => reach.get(node).has(other) && reach.get(other).has(node));
   // A node reaches more than any node that it imports from outside its tangle.
@@ -19,15 +24,19 @@ function arrange(nodes, edges) {
   const pointsDown = (edge) => edge.from.position < edge.to.position;
   for (const edge of edges) edge.closesCycle = !pointsDown(edge) && Boolean(edge.from.tangle);
   const downwards = grouped(edges.filter(pointsDown), (edge) => edge.from);
-  const connected = new Set(edges.flatMap((edge) => [edge.from, edge.to]));
+  const connected = new Set(allEdges.flatMap((edge) => [edge.from, edge.to]));
   for (const node of [...order].reverse()) {
     const below = (downwards.get(node) ?? []).map((edge) => edge.to.level);
     node.level = connected.has(node) ? 1 + Math.max(0, ...below) : 0;
   }
   const main = mainEdges(nodes, edges, downwards);
   shortenArrows(order, edges.filter(pointsDown), main.filter(pointsDown));
-  const sorted = [...order.filter((node) => node.level), ...order.filter((node) => !node.level)];
-  return { nodes: sorted, tangles, mainEdges: main };
+  const rest = allNodes.filter((node) => node.folded);
+  for (const node of rest) node.level = connected.has(node) ? REST_LEVEL : 0;
+  const ofRest = allEdges.filter((edge) => edge.from.folded || edge.to.folded);
+  const shownOfRest = ofRest.filter((edge) => edge.violations || edge.change || allEdges.length <= FEW_EDGES);
+  const sorted = ranked([...order, ...rest], (node) => Math.sign(node.level));
+  return { nodes: sorted, tangles, mainEdges: [...main, ...shownOfRest] };
 }
 
 /** Lifts a node to just below its importers, unless more arrows start at it than end there. */

@@ -1,14 +1,17 @@
 // The dependency matrix: a row imports a column. Importers come first, so a cell below the diagonal closes a cycle.
 
-/** Gives the same as drawDiagram. */
+const MIN_CELL_SIZE = matchMedia("(pointer: coarse)").matches ? 22 : 12;
+const HEADING_FONT = "600 12px";
+
+/** Gives the same as drawDiagram, with an element for each edge too. */
 function drawMatrix(view, width) {
   const { nodes } = view;
   const heaviest = view.edges.reduce((most, edge) => Math.max(most, edge.count), 10);
   const drawn = grouped(view.edges, (edge) => edge.from);
-  const size = clamp(Math.floor((width - 300) / nodes.length), 10, 32);
-  const hasNumbers = size >= 22;
+  const headingWidth = Math.min(0.38 * width, 560);
+  const headingHeight = Math.min(0.2 * innerHeight, 0.3 * width);
+  const size = clamp(Math.floor((width - headingWidth - 40) / nodes.length), MIN_CELL_SIZE, 32);
   const elements = new Map();
-  const cells = new Map();
 
   function cell(from, to, edge) {
     const shade = from === to ? "self" : from.tangle && from.tangle === to.tangle ? "tangled" : undefined;
@@ -25,9 +28,9 @@ function drawMatrix(view, width) {
         onfocus: () => makeTabStop(button),
         onclick: () => select(edge),
       },
-      hasNumbers && (edge.count < 1000 ? `${edge.count}` : `${Math.round(edge.count / 1000)}k`),
+      cellText(edge, size),
     );
-    cells.set(edge, button);
+    elements.set(edge, button);
     return html("td", { class: shade }, button);
   }
 
@@ -36,7 +39,7 @@ function drawMatrix(view, width) {
     const heading = html(
       "button",
       { ...nodeAttributes(from), style: `--layer:${layerColour(from.layer)}` },
-      nameOf(from),
+      prefixed(fitted(from, from.prefix, HEADING_FONT, headingWidth)),
     );
     elements.set(from, heading);
     return html(
@@ -47,12 +50,11 @@ function drawMatrix(view, width) {
     );
   }
 
-  const namesakes = grouped(nodes, (node) => node.name);
   const headings = nodes.map((node) =>
     html(
       "th",
       { scope: "col", title: node.id, onclick: () => select(node) },
-      html("div", {}, namesakes.get(node.name).length > 1 ? nameOf(node) : node.name),
+      html("div", {}, prefixed(fitted(node, node.hasNamesake ? node.prefix : "", HEADING_FONT, headingHeight))),
     ),
   );
   const columns = nodes.map(() => html("col"));
@@ -65,7 +67,11 @@ function drawMatrix(view, width) {
   );
 
   function mark(subject) {
-    for (const [item, button] of [...elements, ...cells]) button.setAttribute("aria-pressed", item === subject);
+    const cycle = restOfCycle(view, subject);
+    for (const [item, button] of elements) {
+      button.setAttribute("aria-pressed", item === subject);
+      button.classList.toggle("in-cycle", cycle.includes(item));
+    }
     nodes.forEach((node, index) => {
       elements
         .get(node)
@@ -77,6 +83,13 @@ function drawMatrix(view, width) {
   }
 
   return { element, elements, mark, mainCount: view.edges.length };
+}
+
+/** A red cell counts its violations. Any other counts its imports, if it has room. */
+function cellText(edge, size) {
+  const count = edge.violations || edge.count;
+  if (size < 22) return edge.violations && (count < 100 ? `${count}` : "+");
+  return count < 1000 ? `${count}` : `${Math.round(count / 1000)}k`;
 }
 
 /** An arrow key goes to the next filled cell in its direction. */
