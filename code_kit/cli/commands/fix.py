@@ -13,8 +13,9 @@ from code_kit.wording import counted
 @click.command("fix")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing.")
+@click.option("--keep-baseline", is_flag=True, help="Leave the baseline as it is.")
 @common_options(at=False)
-def command(invocation: Invocation, paths: tuple[str, ...], dry_run: bool) -> None:
+def command(invocation: Invocation, paths: tuple[str, ...], dry_run: bool, keep_baseline: bool) -> None:
     """Rewrite imports where that removes a violation and adds none.
 
     It imports from the declaring file instead of a barrel, from a module's public entry, or with `type`. With PATHs,
@@ -28,6 +29,8 @@ def command(invocation: Invocation, paths: tuple[str, ...], dry_run: bool) -> No
     config = invocation.required_config()
     files = invocation.files(paths) if paths else None
     plan = invocation.workspace.ask(plan_fix, invocation.snapshot, config, files)
+    if keep_baseline:
+        plan = plan._replace(baseline={})
     if plan.rewrite and not dry_run:
         write(invocation.project, plan.rewrite | plan.baseline)
     lines = [*left_lines(plan.left), _totals(plan, dry_run)]

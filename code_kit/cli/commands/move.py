@@ -16,8 +16,11 @@ from code_kit.wording import counted
 @click.argument("destination", metavar="TO", type=click.Path(readable=False))
 @click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing.")
 @click.option("--force", is_flag=True, help="Move even if that adds a violation.")
+@click.option("--keep-baseline", is_flag=True, help="Leave the baseline as it is.")
 @common_options(at=False)
-def command(invocation: Invocation, source: str, destination: str, dry_run: bool, force: bool) -> int:
+def command(
+    invocation: Invocation, source: str, destination: str, dry_run: bool, force: bool, keep_baseline: bool
+) -> int:
     """Move a file or folder as `git mv` would, and rewrite the imports in it and of it.
 
     It exits with 1, and changes nothing, if the move would add a violation.
@@ -29,6 +32,8 @@ def command(invocation: Invocation, source: str, destination: str, dry_run: bool
     """
     old, new = checked_move(invocation.project, source, destination)
     plan = invocation.workspace.ask(plan_move, invocation.snapshot, invocation.config, {old: new})
+    if keep_baseline:
+        plan = plan._replace(baseline={})
     blocking = sum(violation.blocks for violation in plan.added)
     is_refused = bool(blocking) and not force
     if is_refused:

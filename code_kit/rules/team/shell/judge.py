@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import pairwise
 
 from code_kit.analyzer.shell.commands import Command
 from code_kit.analyzer.shell.git import GitCall
@@ -18,6 +19,7 @@ from code_kit.rules.team.shell.prose import Script
 from code_kit.rules.team.writes import reserved_problem, write_problem
 
 _LOG_NAME = os.path.basename(LOG_PATH)
+_STARTS_CODE_KIT = ("code-kit", "npx", "npm", "pnpm", "pnpx", "yarn", "bun", "bunx", "uv", "uvx", "pipx", "python")
 _HOOKS_STAY = "Git's hooks may not be skipped, and only the person changes core.hooksPath. Mend what they report."
 
 
@@ -50,6 +52,10 @@ class ScriptJudge:
             if runs_download(command):
                 yield "A download may not be run unread. Save it to a file, and ask the person to look at it."
             yield from map(self._protected_problem, written_by(command))
+            if words := _rewriting_words(command):
+                from code_kit.rules.team.shell.rewrites import rewrite_problem  # It brings all of the graph's code.
+
+                yield rewrite_problem(self._team.seen_from(locate(command.cwd)), self._actor, command, words)
         yield self._dependency_problem()
         for rule in self._team.blocked_commands:
             if script.does(searcher(rule.pattern)):
@@ -86,6 +92,15 @@ class ScriptJudge:
             how_to = approvals.how_to_get(list(map(approval_name, missing)))
             return f"A new dependency needs a person's approval: {', '.join(missing)}.\n{how_to}"
         return None
+
+
+def _rewriting_words(command: Command) -> list[str]:
+    """The words from `fix` or `move` on, if the command runs that of code-kit."""
+    if command.program.partition("@")[0].rstrip("0123456789.") in _STARTS_CODE_KIT:
+        for position, (word, action) in enumerate(pairwise(command.words), 1):
+            if action in ("fix", "move") and os.path.basename(word).partition("@")[0] in ("code-kit", "code_kit"):
+                return command.words[position:]
+    return []
 
 
 def _names_approvals(text: str) -> bool:
