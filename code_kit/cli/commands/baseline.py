@@ -8,7 +8,7 @@ from code_kit.errors import UserError
 from code_kit.index.graph.graph import Graph
 from code_kit.index.project import BASELINE_PATH
 from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
-from code_kit.rules.checks.tree import Report, report_on
+from code_kit.rules.checks.tree import Report, report_on, with_advice
 from code_kit.wording import counted
 
 _ONLY_SHRINKS = "The baseline only shrinks, so nothing new was recorded. After tightening a rule, add --adopt."
@@ -53,7 +53,12 @@ def command(
         )
         outcome = [f"{BASELINE_PATH} lists {counted(count, 'violation')}; dropped {len(report.stale):,} as fixed."]
     else:
-        report = invocation.ask(lambda graph: _within(report_on(graph, config, baseline or NO_BASELINE), graph, paths))
+
+        def listing(graph: Graph) -> Report:
+            found = _within(report_on(graph, config, baseline or NO_BASELINE), graph, paths)
+            return found if summary else with_advice(found, invocation.workspace, graph, config)
+
+        report = invocation.ask(listing)
     is_refused = write and any(violation.blocks for violation in report.violations)
     if is_refused:
         outcome.append(_NOT_ADOPTED if adopt else _ONLY_SHRINKS)

@@ -81,7 +81,11 @@ def _added(
     if added := violations(proposed, paths):
         on_disk = entries_of(violations(workspace.disk, paths))
         added = new_violations(on_disk, added, after.snapshot, config, workspace.disk)
-    return added and _unless_restored(after, config, added, violations)
+    if not (added := added and _unless_restored(after, config, added, violations)):
+        return []
+    from code_kit.rules.rewriting.advice import advised  # Most edits are not refused.
+
+    return advised(workspace, after, config, added, of_edit=True)
 
 
 def _unless_restored(

@@ -14,7 +14,7 @@ from code_kit.rules.checks.blind_spots import blind_spots, new_blind_spots, not_
 from code_kit.rules.checks.earlier import Earlier
 from code_kit.rules.checks.loosening import loosening
 from code_kit.rules.checks.subject import Subject, baseline_in
-from code_kit.rules.checks.tree import Report, report_in
+from code_kit.rules.checks.tree import Report, report_in, with_advice
 from code_kit.rules.config.model import Config
 from code_kit.rules.config.widening import widenings
 from code_kit.rules.judge import judge, scope_of
@@ -41,7 +41,7 @@ def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool) -> 
     """Without a base, the tree is judged against its baseline alone."""
     tree, base, config, baseline, base_config = subject
     scope = scope_of(workspace.graph(config.graph_options, tree), config)
-    report = report_in(scope, config, baseline)
+    report = with_advice(report_in(scope, config, baseline), workspace, scope.graph, config)
     notices = list(map(_other_config, _nested_roots(tree)))
     unread = [note for note in report.unchecked.problems if note.is_unread]
     if not base:

@@ -6,6 +6,7 @@ from code_kit.globs import Globs
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
+from code_kit.index.workspace import Workspace
 from code_kit.notes import Note
 from code_kit.rules.baseline.file import Baseline
 from code_kit.rules.baseline.matching import entries_of, excuses, match_entries
@@ -60,6 +61,15 @@ def report_in(scope: Scope, config: Config, baseline: Baseline) -> Report:
     return Report(
         violations, recorded, sorted(unused - undecided), sorted(undecided), scope.exceptions.idle(), unchecked
     )
+
+
+def with_advice(report: Report, workspace: Workspace, graph: Graph, config: Config) -> Report:
+    """With advice from the graph on the violations that the baseline does not excuse."""
+    if all(violation.baselined for violation in report.violations):
+        return report
+    from code_kit.rules.rewriting.advice import advised  # A run that finds nothing new is spared these imports.
+
+    return report._replace(violations=advised(workspace, graph, config, report.violations))
 
 
 def problems_in(scope: Scope, config: Config) -> list[Note]:

@@ -1,5 +1,6 @@
 """`mayImport` and `mayImportTypes`: a layer imports only itself and the layers that it lists."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 
 from code_kit.analyzer.languages import DECLARATIONS
@@ -11,6 +12,8 @@ from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.rule import Document, Layer, Problems, Rule
 from code_kit.rules.violation import Violation, violation_of
 from code_kit.wording import listed, suggestion
+
+_OF_TESTS = r"(?i)(?<![a-z])(?:tests?|specs?|e2e|stories|mocks?|fixtures?)(?![a-z])"
 
 
 class Layers(RuleKind):
@@ -61,6 +64,7 @@ class Layers(RuleKind):
             return violation_of(layer, self.name, found, message, "Use `import type`, or pass the value in.")
         nearest_first = sorted(self._allowed, key=lambda other: len(self._allowed[other]))
         importers = [other for other in nearest_first if target in self._allowed[other]]
+        importers = [other for other in importers if _is_for_tests(layer) or not _is_for_tests(self.layers[other])]
         place = f"a layer that may import {target} ({listed(importers)})" if importers else target
         advice = f"Move this code to {place}, or pass the dependency in."
         return violation_of(layer, self.name, found, f"{imported}, but {layer.name} {self.describe(layer)}.", advice)
@@ -80,3 +84,8 @@ def unknown_layers(document: object, *keys: str) -> Problems:
 
 def _may_import(layer: Rule) -> list[str]:
     return [name for name in layer.document["mayImport"] if name != layer.document["name"]]
+
+
+def _is_for_tests(layer: Layer) -> bool:
+    """Such a layer may import much, but is no place for the product's code."""
+    return bool(re.search(_OF_TESTS, layer.name)) or all(re.search(_OF_TESTS, glob) for glob in layer.paths.patterns)

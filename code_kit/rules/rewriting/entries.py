@@ -1,6 +1,6 @@
 """The files through which a file may be meant to be imported."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from code_kit.analyzer.languages import SCRIPTS
 from code_kit.documents import strings
@@ -13,11 +13,18 @@ from code_kit.rules.config.model import Config
 def entries_around(graph: Graph, config: Config, target: str, source: str) -> list[str]:
     """The public files and the index of each folder that holds the target and not the source, the outermost first."""
     folders = [folder for folder in upwards(parent(target)) if below(source, folder) is None]
-    entries = (path for folder in reversed(folders) for path in entries_of_folder(graph, config, folder))
+    entries = (path for folder in reversed(folders) for path in _entries_of_folder(graph, config, folder))
     return [path for path in dict.fromkeys(entries) if path != target]
 
 
-def entries_of_folder(graph: Graph, config: Config, folder: str) -> Iterator[str]:
+def layer_entries(graph: Graph, config: Config, layers: Collection[str]) -> Iterator[str]:
+    """The index at the top of each of some layers."""
+    for folder in (folder for name in layers for folder in config.layers[name].paths.folders()):
+        for top in (folder.rstrip("/"), join(folder, "src")):
+            yield from _entries_of_folder(graph, config, top)
+
+
+def _entries_of_folder(graph: Graph, config: Config, folder: str) -> Iterator[str]:
     for module in config.document.get("modules", ()):
         if Globs((glob.removesuffix("/**") for glob in strings(module["paths"])), below=False)(folder):
             yield from _public_files(graph, folder, strings(module.get("public")))

@@ -1,14 +1,11 @@
 """The other files that offer an imported name: behind a barrel, and in front of the file that declares it."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
 from code_kit.analyzer.editing.spelling import split_request
 from code_kit.analyzer.languages import SOURCES
-from code_kit.index.algorithms.traversal import reachable
-from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.re_exports import Step
 
@@ -77,15 +74,3 @@ class Origins:
         seen.add(path)
         targets = [step.through.target for step in self._graph.re_exports.steps(path, name)]
         return any(self._lists(target, name, seen) for target in targets if target and target not in seen)
-
-
-def passers_of(graph: Graph) -> "dict[str, list[str]]":
-    """For each file, those that pass on some of its names."""
-    passers = defaultdict(list)
-    for source, target in graph.edges(where.ALL, where.PASSED_ON, where.OF_A_FILE):
-        passers[target].append(source)
-    return passers
-
-
-def all_passers(path: str, passers: dict[str, list[str]]) -> set[str]:
-    return reachable([path], passers)
