@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import filterfalse
 from typing import Any
 
 from code_kit.analyzer.resolution.finder import Finder, is_settings
@@ -49,8 +50,8 @@ class Manifests:
 
     def problems(self) -> list[Note]:
         """The files whose tags cannot be read, but for those that resolution reads and reports too."""
-        for path in self.all():
-            self.tags_of(parent(path))
+        for path in filterfalse(is_settings, self.all()):
+            self._finder.settings(self._project.from_top(path))
         broken = sorted(item for item in self._finder.problems.items() if not is_settings(item[0]))
         return [Note(self._project.from_root(path), 0, "settings", problem) for path, problem in broken]
 
