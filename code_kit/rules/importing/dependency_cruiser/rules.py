@@ -1,0 +1,162 @@
+"""Drafts each rule of a config as the kind of rule that says the same here."""
+
+import json
+import re
+from functools import cache
+from itertools import takewhile
+from typing import Any
+
+from code_kit.analyzer.languages import DECLARATIONS, SOURCES
+from code_kit.documents import field
+from code_kit.rules.importing.dependency_cruiser.allowed import draft_allowed
+from code_kit.rules.importing.dependency_cruiser.extending import extended
+from code_kit.rules.importing.dependency_cruiser.options import Options, patterns
+from code_kit.rules.importing.dependency_cruiser.targets import Targets
+from code_kit.rules.importing.reading import ToolFile
+from code_kit.rules.importing.shapes import TEXTS, mode_of, shaped, texts
+from code_kit.rules.importing.translation import AS_WRITTEN, DraftedRule, Translation, Untranslatable
+from code_kit.rules.importing.wildcards import matches, search
+from code_kit.rules.rule import Document
+
+_KEYS = {"$schema", "extends", "forbidden", "allowed", "allowedSeverity", "required", "options"}
+_DECLARATIONS = "declares-a-script"
+_INSTALLED = "It reads installed packages, and code-kit needs no node_modules."
+_REASONS = {
+    "orphan": 'Nothing here asks for files that neither import nor are imported. "unreachable" finds unused files.',
+    "couldNotResolve": "It needs no rule: verify fails on a new unresolved import in a file that any rule covers.",
+    "exoticallyRequired": "Calls of other functions than require() are not imports here.",
+    "license": _INSTALLED,
+    "licenseNot": _INSTALLED,
+    "moreThanOneDependencyType": "No condition takes the packages that package.json lists twice.",
+    "module": "No rule counts the importers of a file.",
+}
+_OPTIONS_LEFT_OUT = {
+    "exoticRequireStrings": _REASONS["exoticallyRequired"],
+    "detectProcessBuiltinModuleCalls": "A call of process.getBuiltinModule() is not an import here.",
+    "webpackConfig": 'No config of a bundler is run. Put the aliases that stay unresolved in "importAliases".',
+    "builtInModules": "The list of builtins is fixed. Any other name counts as a package.",
+    "knownViolations": "Accepting the draft records today's violations as known instead.",
+}
+
+
+def recognises(document: Document) -> bool:
+    has_own_key = document.keys() & {"forbidden", "allowed", "required"}
+    return bool(has_own_key) or "dependency-cruiser" in json.dumps(document.get("extends"), default=str)
+
+
+def translate(file: ToolFile, translation: Translation) -> None:
+    config = extended(file.path, file.document, translation)
+    settings = field(config, "options", dict)
+    forbidden = field(config, "forbidden", list)
+    # It is read within each rule, so that an option that cannot be translated is the reason given for each.
+    read_options = cache(lambda: Options(file, settings, any(map(_forbids_all_undeclared, forbidden))))
+    for entry in forbidden:
+        with translation.rule(field(entry, "name", str) or "unnamed") as rule:
+            rule.mode = mode_of(field(entry, "severity", str) or "warn")
+            _draft(rule, read_options(), entry)
+    if config.get("allowed"):
+        with translation.rule("not-in-allowed") as rule:
+            rule.mode = mode_of(config.get("allowedSeverity", "warn"))
+            draft_allowed(rule, read_options(), config["allowed"])
+    for entry in field(config, "required", list):
+        translation.leave_out(field(entry, "name", str) or "unnamed", "No rule demands an import.")
+    for key in sorted(config.keys() - _KEYS):
+        translation.leave_out(key, "This key of the config is not known here.")
+    for key, reason in _OPTIONS_LEFT_OUT.items():
+        if settings.get(key):
+            translation.leave_out(f"options.{key}", reason)
+    translation.note(
+        "dependency-cruiser starts from the folders on its command line. The draft covers every file.",
+        "Mocks, require.resolve(), new URL() and globs are imports here too, and an unresolved package is a package.",
+    )
+
+
+def _draft(rule: DraftedRule, options: Options, entry: Any) -> None:
+    source, to = field(entry, "from", dict), field(entry, "to", dict)
+    for key, reason in _REASONS.items():
+        if field(entry, key, dict) or source.get(key) or to.get(key):
+            raise Untranslatable(reason)
+    shaped(entry, name=str, comment=str, severity=str, scope=str, to=dict, **{"from": dict})
+    shaped(source, path=TEXTS, pathNot=TEXTS)
+    if not {"from", "to"} <= entry.keys():
+        raise Untranslatable('It lacks "from" or "to".')
+    if entry.get("scope", "module") != "module":
+        raise Untranslatable('It judges folders at every depth. "cycles" can go by folders of one depth.')
+    rule.why = entry.get("comment", "")
+    _check_groups(options, source, to)
+    if to.get("circular"):
+        _draft_cycles(rule, options, source, to)
+    elif to.get("reachable") is False:
+        _draft_unreachable(rule, options, source, to)
+    elif _is_about_undeclared(to):
+        rule.add("undeclaredPackages", options.scope(source))
+    else:
+        _draft_forbid(rule, options, source, to)
+
+
+def _draft_forbid(rule: DraftedRule, options: Options, source: Document, to: Document) -> None:
+    is_transitive = "reachable" in to
+    if is_transitive:
+        to = shaped({key: value for key, value in to.items() if key != "reachable"}, path=TEXTS, pathNot=TEXTS)
+    for fields in Targets(rule, options, to).rules():
+        if fields.get("typeOnly") is False:
+            if _takes_only_declarations(options, source):
+                raise Untranslatable("Every import in a declaration file counts as type-only here.")
+            if "declaredIn" not in fields and options.declarations_of_scripts:
+                rule.tags[_DECLARATIONS] = options.declarations_of_scripts
+                fields["to"].append(f"!tag:{_DECLARATIONS}")
+        sources = options.sources(rule, source)
+        if is_transitive:
+            fields = {"loads": ["eager", "lazy", "never"]} | fields | {"transitive": True}
+        elif sources and "declaredIn" not in fields and "**" not in fields["to"]:
+            fields = fields | {"specifier": fields.get("specifier", AS_WRITTEN["specifier"])}
+        rule.forbid({"from": sources} | fields)
+
+
+def _draft_cycles(rule: DraftedRule, options: Options, source: Document, to: Document) -> None:
+    shaped(to, circular=bool, viaOnly=dict, dependencyTypesNot=list)
+    spared = texts(shaped(to.get("viaOnly", {}), dependencyTypesNot=list).get("dependencyTypesNot"))
+    for kind in spared + texts(to.get("dependencyTypesNot")):
+        if kind not in ("type-only", "type-import", "dynamic-import"):
+            raise Untranslatable(f'"cycles" cannot spare the dependency type "{kind}".')
+    rule.add("cycles", options.scope(source))
+    missed = {
+        "import()": "dynamic-import" not in spared and not options.excluded_dynamic,
+        "types": options.sees_types and "type-only" not in spared,
+    }
+    if any(missed.values()):
+        through = " or ".join(name for name, is_missed in missed.items() if is_missed)
+        rule.leave_out(f"for cycles through {through}", '"cycles" follows only the imports that load up front.')
+
+
+def _draft_unreachable(rule: DraftedRule, options: Options, source: Document, to: Document) -> None:
+    shaped(to, reachable=bool, path=TEXTS, pathNot=TEXTS)
+    if re.search(r"\$\d", json.dumps(to)):
+        raise Untranslatable('"unreachable" takes no captures. Name each entry and each folder.')
+    paths = options.sources(rule, to)
+    rule.add("unreachable", {"entries": options.sources(rule, source) or ["**"], "paths": paths})
+    rule.notes.append('"unreachable" starts from the entry points in package.json too, and follows types.')
+
+
+def _is_about_undeclared(to: Document) -> bool:
+    return list(to) == ["dependencyTypes"] and set(texts(to["dependencyTypes"])) - {"npm-unknown"} == {"npm-no-pkg"}
+
+
+def _forbids_all_undeclared(entry: Any) -> bool:
+    to = field(entry, "to", dict)
+    return field(entry, "severity", str) == "error" and not entry.get("from") and _is_about_undeclared(to)
+
+
+def _check_groups(options: Options, source: Document, to: Document) -> None:
+    """dependency-cruiser numbers only the groups that took part in a match."""
+    highest = max(map(int, re.findall(r"\$(\d)", json.dumps(to))), default=0)
+    for regex in patterns(source.get("path")) if highest else ():
+        for path in options.file.files():
+            if (groups := search(regex, path)) and len(list(takewhile(bool, groups[1:]))) < highest:
+                raise Untranslatable(f"For {path}, {regex} lacks a group that the rule uses.")
+
+
+def _takes_only_declarations(options: Options, source: Document) -> bool:
+    regexes = patterns(source.get("path"))
+    taken = [path for path in options.file.files() if any(matches(regex, path) for regex in regexes)]
+    return bool(taken) and all(path.endswith(DECLARATIONS) for path in taken if path.endswith(SOURCES))

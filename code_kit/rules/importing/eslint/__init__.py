@@ -1,0 +1,1 @@
+"""What `eslint --print-config` prints: one module for each rule or plugin."""
