@@ -18,10 +18,14 @@ from code_kit.analyzer.extraction.tokens import QUOTES, is_string, text_of, unbo
 AUGMENTATION = "augmentation"
 """The kind of `declare module "./a"`, which is no import, but names a file as one does."""
 
+JSX_SOURCE = "jsx source"
+"""The kind of a relative `@jsxImportSource` comment, which names a folder."""
+
 _Span = tuple[int, int, str]
 _MAX_TOKENS = 20_000
 _AUGMENTATION = rb"""(?m)^[ \t]*+declare\s++module\s++(?=(['"])([^'"*\n]++)\1)"""
-_UNQUOTED_KINDS = ("style", "reference")
+_JSX_SOURCE = rb"@jsxImportSource[ \t]++(\.[^\s*]*+)"
+_UNQUOTED_KINDS = ("style", "reference", JSX_SOURCE)
 """Their text is taken as it stands, without JavaScript's escapes."""
 
 
@@ -64,6 +68,7 @@ def written_imports(content: bytes, dialect: str, without: Container[str] = ()) 
     if b"declare" in source:
         declarations = re.finditer(_AUGMENTATION, source)
         sites += (Site(it.end(), it.end(), AUGMENTATION, value_of(it[1] + it[2] + it[1]), True) for it in declarations)
+    sites += (Site(*it.span(1), JSX_SOURCE, text_of(it[1])) for it in re.finditer(_JSX_SOURCE, source))
     sites.sort(key=lambda site: site.start)
     own = _own_offsets(content)
     taken: set[int] = set()
@@ -98,7 +103,9 @@ def _type_arguments(source: bytes, call: Site) -> Iterator[Site]:
 
 def _strings(source: bytes, site: Site) -> Iterator[_Span]:
     """The strings that may be the site's specifier, the likeliest first."""
-    if site.kind == "reference":
+    if site.kind == JSX_SOURCE:
+        yield site.start, site.end, site.specifier or ""
+    elif site.kind == "reference":
         yield from _matches(source, rb"""\s(?:path|types)\s*=\s*['"]([^'"\n]*)""", site.start, site.end)
     elif site.kind in ("import", "style") and source.endswith(b">", 0, site.start) and _has_src(source, site):
         tag = source.rfind(b"<s", 0, site.start)

@@ -92,14 +92,16 @@ class Speller:
         if is_beside and is_inside:
             yield from relatives(like)
         if not is_beside:
-            yield from _with_prefixes_of(like.request, paths(like))
+            yield from _with_prefixes_of(like.request, paths(like), is_package=not self._is_alias(importer, like))
         if package and package.name and not is_inside and self._may_name(importer, package, like):
-            yield from _exported(package, paths(like))
+            yield from self._exported(importer, package, target, paths(like), kind)
             by_name = [it for it in neighbours() if split_name(it.request)[0] == package.name]
             for example in (
                 [like, *by_name] if self._resolver.packages.sibling(importer.folder, _name(like)) else by_name
             ):
-                yield from _with_prefixes_of(package.name + split_name(example.request)[1], paths(example))
+                yield from _with_prefixes_of(
+                    package.name + split_name(example.request)[1], paths(example), is_package=True
+                )
         if is_beside:
             yield from relatives(like)
             return
@@ -112,6 +114,23 @@ class Speller:
         yield from self._aliased(importer, paths(like), neighbours())
         is_script = target.endswith(SCRIPTS) and not like.extension
         yield from relatives((nearby[0] if nearby else _usual(importer)) if is_script else like)
+
+    def _exported(
+        self, importer: Importer, package: Package, target: str, paths: list[str], kind: str
+    ) -> Iterator[str]:
+        """The resolver guesses the source of what a manifest names. Under a wildcard, a guess may name no real file."""
+        yield package.name
+        manifest = self._resolver.importer(package.path)
+        for key in (key for key in field(package.manifest, "exports", dict) if key.startswith("./")):
+            if "*" not in key:
+                yield package.name + key[1:]
+                continue
+            for subpath in (key.replace("*", tail) for path in paths for tail in _tails(path)):
+                # `"./*": "./*"` opens all of the folder, and says nothing about which of it is published.
+                outputs = set(package.outputs("exports", subpath, importer.conditions(kind))) - {subpath}
+                files = (it for it in outputs if "." in basename(it))
+                if any(self._resolve(manifest, it, "import", False)[:2] == ("file", target) for it in files):
+                    yield package.name + subpath[1:]
 
     def _aliased(self, importer: Importer, paths: list[str], neighbours: Sequence[Example]) -> Iterator[str]:
         """Those that the neighbours use come first, and then the shortest."""
@@ -179,7 +198,7 @@ def _tails(path: str) -> list[str]:
     return ["/".join(names[start:]) for start in reversed(range(len(names)))]
 
 
-def _with_prefixes_of(request: str, paths: list[str]) -> Iterator[str]:
+def _with_prefixes_of(request: str, paths: list[str], *, is_package: bool) -> Iterator[str]:
     """Each start of a specifier, the longest first, with each end of each path."""
     names = request.split("/")
     # A package's bare name says nothing about how its other files are reached, or whether they are published.
@@ -187,15 +206,7 @@ def _with_prefixes_of(request: str, paths: list[str]) -> Iterator[str]:
     for path in paths:
         for length in range(longest, -1, -1):
             prefix = "/".join(names[:length])
-            yield from (f"{prefix}/{tail}" if length else tail for tail in _tails(path))
             if length:
-                yield prefix
-
-
-def _exported(package: Package, paths: list[str]) -> Iterator[str]:
-    yield package.name
-    for key in field(package.manifest, "exports", dict):
-        if key.startswith("./") and "*" not in key:
-            yield package.name + key[1:]
-        elif key.startswith("./"):
-            yield from (package.name + key[1:].replace("*", tail) for path in paths for tail in _tails(path))
+                yield from (*(f"{prefix}/{tail}" for tail in _tails(path)), prefix)
+            elif not is_package:
+                yield from _tails(path)

@@ -1,5 +1,6 @@
 """Plans a move: the specifiers to rewrite, the violations that it adds, and what is left to do by hand."""
 
+import contextlib
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.snapshots.moved import with_moves
 from code_kit.index.workspace import Workspace
 from code_kit.notes import Note
+from code_kit.paths import basename
 from code_kit.rules.baseline.matching import entries_of, may_follow, new_violations
 from code_kit.rules.config.model import Config
 from code_kit.rules.judge import judge
@@ -49,7 +51,7 @@ def plan_move(workspace: Workspace, snapshot: Snapshot, config: Config, moves: M
     importers = {*may_be_retargeted(before, [*new_paths, *new_paths.values()]), *before.importers(moved)}
     imports = before.imports(importers)
     doubtful = {it for it in imports if it.source in moved or relocate(it.target or "") != (it.target or "")}
-    always_read = {*before.importers(moved), *_with_augmentations(before)}
+    always_read = {*before.importers(moved), *_naming_files_otherwise(before, moved)}
     while True:
         rewrite = respeller.rewrite(imports, doubtful, always_read)
         changes = contents(rewrite, lambda path: project.from_top(relocate(path)))
@@ -73,14 +75,15 @@ def plan_move(workspace: Workspace, snapshot: Snapshot, config: Config, moves: M
     return MovePlan(moved, rewrite, baseline_rewrite(before, carried), added, sorted(left))
 
 
-def _with_augmentations(graph: Graph) -> Iterator[str]:
-    """`declare module "./a"` is no import, so the graph does not know it. It stands mostly in declaration files."""
-    for path in graph.importers(where.ALL, where.holds(lambda source: source.endswith(DECLARATIONS))):
-        try:
-            if b"declare module" in (graph.snapshot.content(path) or b""):
+def _naming_files_otherwise(graph: Graph, moved: Collection[str]) -> Iterator[str]:
+    """The graph knows neither `declare module "./a"` nor `@jsxImportSource ./jsx`. These files may hold one."""
+    has_jsx_runtime = any(basename(path).startswith("jsx-runtime.") for path in moved)
+    endings = (*DECLARATIONS, ".tsx", ".jsx") if has_jsx_runtime else DECLARATIONS
+    for path in graph.importers(where.ALL, where.holds(lambda source: source.endswith(endings))):
+        with contextlib.suppress(OSError):
+            content = graph.snapshot.content(path) or b""
+            if b"declare module" in content or b"@jsxImportSource" in content:
                 yield path
-        except OSError:
-            continue
 
 
 def _unread(graph: Graph, moved: Collection[str], relocate: Relocation) -> Iterator[Note]:

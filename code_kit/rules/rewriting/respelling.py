@@ -7,7 +7,7 @@ from posixpath import splitext
 
 from code_kit.analyzer.editing.edits import Edit
 from code_kit.analyzer.editing.endings import Example
-from code_kit.analyzer.editing.spans import WrittenImport
+from code_kit.analyzer.editing.spans import JSX_SOURCE, WrittenImport
 from code_kit.analyzer.editing.spelling import Speller, is_relative, relative, split_request
 from code_kit.analyzer.languages import DECLARATIONS
 from code_kit.analyzer.resolution.packages import split_name
@@ -56,6 +56,8 @@ class Respeller:
 
     def _request(self, source: str, request: str, written: WrittenImport) -> str | None:
         kind, type_only = written.kind, written.type_only or source.endswith(DECLARATIONS)
+        if kind == JSX_SOURCE:
+            return self._rebased(source, request, kind, Target("folder"))
         new_source = self._relocate(source)
         old = self._before.resolver.resolve(self._before.resolver.importer(source), request, kind, type_only)
         resolve = partial(self._after.resolver.resolve, self._after.resolver.importer(new_source))

@@ -87,7 +87,9 @@ def test_a_name_that_is_not_plainly_passed_on_stays(tangled, files):
     assert not fix(tangled.write(files)).rewrite
 
 
-@pytest.mark.parametrize(("exports", "expected"), [({}, "lib"), ({"./*": "./src/*.ts"}, "lib/safe")])
+@pytest.mark.parametrize(
+    ("exports", "expected"), [({}, "lib"), ({"./*": "./*"}, "lib"), ({"./*": "./src/*.ts"}, "lib/safe")]
+)
 def test_it_never_reaches_past_the_exports_of_a_package(repo, exports, expected):
     layers = [{"name": "app", "paths": ["app/**"], "mayImport": [], "mustNotReach": {"packages": ["node:fs"]}}]
     repo.configure(layers=layers).write(
@@ -105,7 +107,7 @@ def test_it_never_reaches_past_the_exports_of_a_package(repo, exports, expected)
     plan = fix(repo)
     assert repo.read("app/main.ts") == f"import {{ safe }} from '{expected}';\nsafe();"
     reason = "app/main.ts:1  lib is left alone: its package does not export lib/src/safe.ts."
-    assert left(plan) == ([] if exports else [reason])
+    assert left(plan) == ([reason] if expected == "lib" else [])
 
 
 def test_a_module_is_entered_through_a_public_file_that_has_the_names(repo):

@@ -79,6 +79,11 @@ def test_a_folder_moves_whole_with_what_git_does_not_track(repo):
     assert repo.git("ls-files", "lib").split() == ["lib/z/b.ts", "lib/z/index.ts"]
 
 
+def test_a_jsx_source_comment_follows_its_folder(repo):
+    move(repo.write({"jsx/jsx-runtime.ts": "", "a.tsx": "/** @jsxImportSource ./jsx */"}), "jsx", "lib/jsx")
+    assert repo.read("a.tsx") == "/** @jsxImportSource ./lib/jsx */"
+
+
 def test_stylesheets_keep_their_short_names(repo):
     repo.write({"s/_a.scss": "", "s/main.scss": "@use 'a';\n@import './_a.scss';"})
     move(repo, "s/_a.scss", "s/parts/_b.scss")
