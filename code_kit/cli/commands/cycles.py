@@ -13,6 +13,7 @@ from code_kit.index.graph.model import Import
 from code_kit.index.queries.arguments import select
 from code_kit.index.queries.cycles import Cycles, find_cycles
 from code_kit.index.queries.groups import DEFAULT_DEPTH, GROUPINGS
+from code_kit.rules.rewriting.cuts import Edge, cuts_by_fix
 from code_kit.wording import counted, listed, shortened
 
 _SHOWN = 10
@@ -40,27 +41,34 @@ def command(invocation: Invocation, by: str, depth: int | None, all_imports: boo
     if by == "layer" and not invocation.required_config().layers:
         raise UserError('The config has no "layers". Draft some with: code-kit init')
 
-    def cycles(graph: Graph) -> list[Cycles]:
+    def cycles(graph: Graph) -> tuple[list[Cycles], set[Edge]]:
         is_excluded = select(exclude, graph, is_optional=True).has_file if exclude else None
-        return find_cycles(graph, by, depth or DEFAULT_DEPTH, all_imports=all_imports, is_excluded=is_excluded)
+        tangles = find_cycles(graph, by, depth or DEFAULT_DEPTH, all_imports=all_imports, is_excluded=is_excluded)
+        files = [path for tangle in tangles for path in tangle.members] if by == "file" and not all_imports else []
+        return tangles, cuts_by_fix(graph, files) if files else set()
 
-    found = invocation.ask_all_files(cycles)
+    found, by_fix = invocation.ask_all_files(cycles)
     if invocation.as_json:
-        show_json({"cycles": list(map(_tangle_json, found))})
+        show_json({"cycles": [_tangle_json(tangle, by_fix) for tangle in found]})
         return
     members = counted(sum(len(tangle.members) for tangle in found), by)
     total = f"{counted(len(found), 'tangle')} of {members} in all." if found else f"No cycles between {by}s."
     if not found and not all_imports:
         total += " Type-only imports and import() were left out; --all-imports follows them."
+    cuts = [edge for tangle in found for edge in tangle.cut]
+    if made := len(by_fix.intersection(cuts)):
+        rule = "" if "cycles" in invocation.config.document else ', with "cycles" in the config'
+        total += f" `code-kit fix` would make {made:,} of the {counted(len(cuts), 'cut')}{rule}."
     show([*(line for tangle in found for line in _tangle_lines(tangle, by)), total])
 
 
-def _tangle_json(tangle: Cycles) -> dict[str, Any]:
+def _tangle_json(tangle: Cycles, by_fix: set[Edge]) -> dict[str, Any]:
     return {
         "members": tangle.members,
         "example": list(map(import_json, tangle.example)),
         "cut": [
             {"from": edge[0], "to": edge[1], "imports": list(map(import_json, imports))}
+            | ({"byFix": True} if edge in by_fix else {})
             for edge, imports in tangle.cut.items()
         ],
     }

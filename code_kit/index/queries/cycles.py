@@ -32,7 +32,7 @@ def find_cycles(
     followed = between_nodes(graph, by, node_of, is_excluded, all_imports=all_imports)
     rows = graph.edges(where.ALL, *followed)
     edges = [(node_of(source), node_of(target)) for source, target in rows]
-    tangles = find_tangles(Counter(edges))
+    tangles = find_tangles(_costs(graph, rows, edges))
     shown = {edge for tangle in tangles for edge in tangle.example + tangle.cut}
     behind = defaultdict(list)
     for found in graph.imports({row[0] for row, edge in zip(rows, edges, strict=True) if edge in shown}, *followed):
@@ -61,3 +61,14 @@ def between_nodes(
     conditions.append(where.holds(lambda source, target: (source, target) in kept))
     # Whether the compiler drops a statement is asked only of these.
     return conditions if all_imports else [*conditions, where.LOADS_EAGERLY]
+
+
+def _costs(graph: Graph, rows: list[Pair], edges: list[Pair]) -> Counter[Pair]:
+    """What it takes to cut each edge. A barrel's own line cannot go, and an import of a barrel is the easiest to."""
+    is_statement = where.one_of("kind", ["import", "export"])
+    passed_on = set(graph.edges({source for source, _ in rows}, where.PASSED_ON, is_statement)).intersection(rows)
+    barrels = {source for source, _ in passed_on}
+    costs: Counter[Pair] = Counter()
+    for row, edge in zip(rows, edges, strict=True):
+        costs[edge] += 2 * len(rows) if row in passed_on else 1 if row[1] in barrels else 2
+    return costs

@@ -52,3 +52,18 @@ def test_packages_form_cycles(repo):
 def test_options_that_cannot_apply_are_refused(repo):
     assert "code-kit init" in repo.run("cycles", "--by", "layer", code=2).stderr
     assert "--by folder" in repo.run("cycles", "--depth", 2, code=2).stderr
+
+
+def test_the_cuts_spare_a_barrels_lines_and_say_what_fix_would_make(repo):
+    repo.write(
+        {
+            "index.ts": "export * from './a';\nexport * from './c';\nexport const own = 1;",
+            "a.ts": "import { c } from '.';\nimport { c as d } from '.';\nimport './b';\nexport const a = c + d;",
+            "b.ts": "import { own } from '.';\nown();",
+            "c.ts": "export const c = 1;",
+        }
+    )
+    (tangle,) = repo.json("cycles")["cycles"]
+    assert "index.ts" not in [cut["from"] for cut in tangle["cut"]]
+    assert [cut["from"] for cut in tangle["cut"] if cut.get("byFix")] == ["a.ts"]
+    assert "`code-kit fix` would make 1 of the 2 cuts" in repo.run("cycles").stdout

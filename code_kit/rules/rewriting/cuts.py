@@ -1,0 +1,54 @@
+"""Which imports in cycles `fix` would rewrite. It works on the tangles alone, as planning the fix takes far longer."""
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Collection
+
+from code_kit.index.algorithms.traversal import tangles
+from code_kit.index.graph import where
+from code_kit.index.graph.graph import Graph
+from code_kit.index.graph.model import Import
+from code_kit.rules.rewriting.origins import Origins
+
+Edge = tuple[str, str]
+
+
+def cuts_by_fix(graph: Graph, members: Collection[str]) -> set[Edge]:
+    """The importer and the target of each, among the files of all tangles. No rule but that against cycles counts."""
+    imports: dict[Edge, list[Import]] = defaultdict(list)
+    for found in graph.imports(members, where.OF_A_FILE, where.one_of("target", members), where.LOADS_EAGERLY):
+        imports[found.source, found.target or ""].append(found)
+    replacements = _replacements(graph, imports)
+    while True:
+        new = {(edge[0], target) for edge, targets in replacements.items() for target in targets}
+        groups = tangles(new | (imports.keys() - replacements.keys()))
+        group_of = {path: number for number, group in enumerate(groups) for path in group}
+        added = {edge for edge in new - imports.keys() if group_of.get(edge[0], -1) == group_of.get(edge[1])}
+        if not added:
+            return set(replacements)
+        replacements = {
+            edge: targets for edge, targets in replacements.items() if added.isdisjoint((edge[0], it) for it in targets)
+        }
+
+
+def _replacements(graph: Graph, imports: dict[Edge, list[Import]]) -> dict[Edge, set[str]]:
+    """The files that would be loaded in the place of a barrel."""
+    origins = Origins(graph)
+    ends = {
+        edge: {
+            origins.behind(edge[1], name)[-1].path for it in same for name, is_type in it.imported_names if not is_type
+        }
+        for edge, same in imports.items()
+        if graph.re_exports.passed_on([edge[1]])
+    }
+    candidates = {edge: targets for edge, targets in ends.items() if targets.isdisjoint(edge)}
+    if not candidates:
+        return {}
+    from code_kit.rules.rewriting.remedies import Remedies  # It brings the parser.
+
+    remedies, replacements = Remedies(graph), {}
+    for edge, targets in candidates.items():
+        with contextlib.suppress(ValueError):
+            remedies.from_origins(imports[edge])
+            replacements[edge] = targets
+    return replacements
