@@ -42,9 +42,9 @@ def page_data(
     if is_comparison:  # Its changes hold only for the grouping that was asked for.
         asked = described(by, depth, (file.node for file in files), is_asked=True)
         return data | {"groupings": [asked]} | _imports(files, lines, [set()] * len(lines))
-    behind = files_behind_barrels(graph, lines)
+    behind = list(files_behind_barrels(graph, lines))
     data["groupings"] = offered_groupings(graph, files, by, depth)
-    return data | _imports(files, lines, [behind(line.found) for line in lines]) | _about_files(sides[0], files)
+    return data | _imports(files, lines, behind) | _about_files(sides[0], files)
 
 
 def _imports(files: list[File], lines: list[Line], behind: list[set[str]]) -> dict[str, Any]:

@@ -78,7 +78,7 @@ function tanglePanel(view, path) {
     ),
     note("For the imports to remove, run: code-kit cycles"),
     narrowedNote(),
-    section("A shortest cycle", shortestPath(inside, file, file), lineRow, { tone: "cycle", first: FIRST_LINES }),
+    section("One of its cycles", shortestPath(inside, file, file), lineRow, { tone: "cycle", first: FIRST_LINES }),
     section("Files", tangle.files, fileRow, { first: FIRST_LINES }),
   ];
 }

@@ -1,7 +1,7 @@
 """The imports that the page lists, each with what is known about it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from code_kit.cli.reporters.findings import mark_of
@@ -52,18 +52,18 @@ def changed_lines(sides: list[Side], changes: Rollup) -> Iterator[Line]:
                 yield line._replace(change=change)
 
 
-def files_behind_barrels(graph: Graph, lines: list[Line]) -> Callable[[Import], set[str]]:
-    """Gives, for an import, the files from which its target passes on the imported names."""
-    targets = {file_behind(line.found) for line in lines} - {""}
-    barrels = {found.source for found in graph.re_exports.passed_on(sorted(targets))}
-    known: dict[tuple[str, str], set[str]] = {}
+def files_behind_barrels(graph: Graph, lines: list[Line]) -> Iterator[set[str]]:
+    """For each import, the files from which its target passes on the imported names."""
+    barrels = {found.source for found in graph.re_exports.passed_on(graph.sources())}
+    known: dict[tuple[str | None, str], set[str]] = {}
 
-    def behind(found: Import) -> set[str]:
-        barrel = file_behind(found)
-        names = [name for name, _ in found.imported_names if name] if barrel in barrels else []
+    def barrel_behind(found: Import) -> str | None:
+        return found.target if found.target in barrels else None
+
+    for found in (line.found for line in lines):
+        names = [name for name, _ in found.imported_names if name] if barrel_behind(found) else []
         for name in names:
-            if (barrel, name) not in known:
-                known[barrel, name] = set(map(file_behind, arrivals(graph, found._replace(names=name), file_behind)))
-        return {path for name in names for path in known[barrel, name]} - {"", barrel, found.source}
-
-    return behind
+            if (found.target, name) not in known:
+                passed = arrivals(graph, found._replace(names=name), barrel_behind)
+                known[found.target, name] = set(map(file_behind, passed))
+        yield {path for name in names for path in known[found.target, name]} - {"", found.target, found.source}

@@ -37,7 +37,7 @@ def test_the_cycles_between_files_are_those_of_the_cycles_command(visit, repo):
     assert listed(page, "Cycles between files", ".label") == ["src/a.ts and 2 more", "src/self.ts with itself"]
     page.click(".row.cycle")
     assert listed(page, "Files", ".label") == tangles[0]
-    assert listed(page, "A shortest cycle") == ["src/a.ts:1", "src/b.ts:1", "src/c.ts:1"]
+    assert listed(page, "One of its cycles") == ["src/a.ts:1", "src/b.ts:1", "src/c.ts:1"]
     assert visit(repo, "--exclude", "src/b.ts").each(".figures div")[3] == "1file in a cycle"
 
 
