@@ -39,7 +39,7 @@ HAS_TARGET = Condition("target IS NOT NULL")
 """A file, or the file that an unresolved import would be."""
 OF_A_PACKAGE = Condition("package IS NOT NULL")
 INTO_NO_LAYER = Condition("target_layer IS NULL AND state = 'file'")
-UNRESOLVED = Condition("reason IS NOT NULL")
+UNRESOLVED = Condition("reason > ''")
 """Also an import of a package that may really be an alias."""
 
 

@@ -32,6 +32,8 @@ _SCHEMA = [
         f"CREATE TABLE stored_{table} (graph, {columns}, PRIMARY KEY (graph, {key})) WITHOUT ROWID"
         for table, (columns, key) in GRAPH_TABLES.items()
     ),
+    # Without statistics, SQLite takes an index over the primary key only if a query bounds its second column too.
+    "CREATE INDEX unresolved ON stored_imports (graph, reason) WHERE reason IS NOT NULL",
 ]
 
 
