@@ -70,7 +70,8 @@ def read_computed(site: Site, first: bytes, second: bytes, tokens: Tokens) -> Si
     # In `./${a}` and `${a}/b`, nothing fixed says which files are meant.
     if "/" not in texts[0] or not "".join(texts).strip("./") or "://" in texts[0] or "${" in "".join(texts):
         return site
-    return site._replace(specifier="*".join(texts), pattern=("template", *texts))
+    names = "url" if site.kind == "url" else "module"
+    return site._replace(specifier="*".join(texts), pattern=("template", *texts, names))
 
 
 def loads_with_query(words: list[str]) -> str | None:

@@ -7,7 +7,7 @@ from code_kit.files import MAX_FILE_BYTES
 # How an import of kind `glob` selects its files. One of:
 #   "glob", the folder that the globs start from, then each glob
 #   "context", the source of a regular expression, its flags, and "deep" or "flat"; the specifier is the folder
-#   "template", then the fixed texts around the computed parts
+#   "template", the fixed texts around the computed parts, and whether it names a "module" or a "url"
 FilePattern = tuple[str, ...]
 
 # Line, specifier, kind, type-only, imported names, whether the file may export them again, one of the values in

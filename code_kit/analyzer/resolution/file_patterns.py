@@ -61,16 +61,20 @@ class FilePatterns:
             if (depth == "deep" or "/" not in rest) and any(search("./" + name) for name in _spellings(rest)):
                 yield path
 
-    def _of_template(self, texts: list[str]) -> list[str]:
-        """A computed part may hold folders, as webpack and esbuild have it, but not beside or above the importer."""
+    def _of_template(self, parts: list[str]) -> list[str]:
+        """A computed part may hold folders, as webpack and esbuild have it, but not beside or above the importer.
+
+        In a URL it holds none, as Vite has it, and no extension or index file is implied.
+        """
+        texts, is_url = parts[:-1], parts[-1] == "url"
         written = "*".join(text.replace("[", "[[]").replace("*", "[*]") for text in texts[1:])
         fixed, _, start = texts[0].rpartition("!")[2].rpartition("/")
         glob = start.replace("[", "[[]") + "*" + written.partition("?")[0]
-        is_flat = not fixed.strip("./")
+        is_flat = is_url or not fixed.strip("./")
         found = [
             path
             for path, rest in self._below(self._require(self._folder(fixed or "/"), fixed + "/"))
-            for name in (*_spellings(rest), _compiled(rest))
+            for name in (*([rest] if is_url else _spellings(rest)), _compiled(rest))
             if fnmatchcase(name, glob) and not (is_flat and name.count("/") > glob.count("/"))
         ]
         if not found:

@@ -39,6 +39,9 @@ def matches(source):
         ("import(`./pages/[id]/${name}`)", "[id]/index.tsx"),
         ("require('./pages/' + names[a + 1].b + '/index')", "[id]/index.tsx"),
         ("require(`./${language}.json`)", "en.json"),
+        ("new URL(`./pages/${name}`, import.meta.url)", "a.ts b.test.ts b.vue en.json"),
+        ("new URL(`./pages/${folder}/${name}.ts`, import.meta.url)", "deep/d.ts"),
+        ("new Worker(new URL(`./pages/${name}.js`, import.meta.url))", "a.ts b.test.ts"),
     ],
 )
 def test_matches(source, expected):
@@ -50,6 +53,7 @@ def test_matches(source, expected):
     [
         ("import(`lodash/${name}`)", "lodash is no known folder"),
         ("import(`./pages/${name}.md`)", "no file matches"),
+        ("new URL(`./pages/de${folder}`, import.meta.url)", "no file matches"),
         ("import.meta.glob('./gone/*.ts')", "does not exist"),
         ("require.context('./pages', true, /(/)", "cannot be read"),
     ],
