@@ -44,7 +44,7 @@ def _run(options: argparse.Namespace, path: Path) -> Results:
     checkouts = list(map(sources.checkout, options.checkouts))
     sizes = [int(size) for size in options.sizes if size != "none"]
     _check_setup(options, checkouts, sizes)
-    names = [name for name in options.peers if name != "none" and "checks" in options.groups]
+    names = [name for name in options.peers if name != "none" and {"rules", "checks"} & set(options.groups)]
     programs = peers.install(options.work / "peers", names)
     compileall.compile_dir(Path(code_kit.__file__).parent, quiet=2)
     if path.exists() and not options.merge:

@@ -48,8 +48,8 @@ def node_version() -> str | None:
     return output_of("node", "--version").removeprefix("v") if shutil.which("node") else None
 
 
-def config_files(layers: list[Layer], *, has_tsconfig: bool) -> dict[str, str]:
-    """The same layers for each peer, with no other check switched on."""
+def config_files(layers: list[Layer], *, has_tsconfig: bool, with_cycles: bool = False) -> dict[str, str]:
+    """The same layers for each peer, with no other check switched on but perhaps that for cycles."""
     denied = {layer.name: [glob for other in layer.forbidden(layers) for glob in other.globs] for layer in layers}
     restricted = [layer for layer in layers if denied[layer.name]]
     fallow = {
@@ -61,7 +61,7 @@ def config_files(layers: list[Layer], *, has_tsconfig: bool) -> dict[str, str]:
         for layer in restricted
         for glob in layer.globs
     ]
-    cruiser = [
+    cruiser: list[dict[str, Any]] = [
         {
             "name": f"layer-{number}",
             "severity": "error",
@@ -70,6 +70,10 @@ def config_files(layers: list[Layer], *, has_tsconfig: bool) -> dict[str, str]:
         }
         for number, layer in enumerate(restricted)
     ]
+    cycles = {"circularImportsDetection": {"enabled": True, "ignoreTypeImports": True}} if with_cycles else {}
+    if with_cycles:
+        circular = {"circular": True, "viaOnly": {"dependencyTypesNot": ["type-only"]}}
+        cruiser.append({"name": "cycle", "severity": "warn", "from": {}, "to": circular})
     options: dict[str, Any] = {"tsPreCompilationDeps": True, "skipAnalysisNotInRules": True}
     if has_tsconfig:
         options["tsConfig"] = {"fileName": "tsconfig.json"}
@@ -77,16 +81,17 @@ def config_files(layers: list[Layer], *, has_tsconfig: bool) -> dict[str, str]:
         ".fallowrc.json": {"boundaries": fallow},
         "rev-dep.config.json": {
             "configVersion": "1.0",
-            "rules": [{"path": ".", "followMonorepoPackages": True, "moduleBoundaries": rev_dep}],
+            "rules": [{"path": ".", "followMonorepoPackages": True, "moduleBoundaries": rev_dep, **cycles}],
         },
         ".dependency-cruiser.json": {"forbidden": cruiser, "options": options},
     }
     return {path: json.dumps(document, indent=2) + "\n" for path, document in documents.items()}
 
 
-def arguments(name: str, layers: list[Layer], *, cached: bool) -> list[str]:
+def arguments(name: str, layers: list[Layer], *, cached: bool, with_cycles: bool) -> list[str]:
     if name == "fallow":
-        return ["architecture", "--boundaries", "-q", "--format", "json", *([] if cached else ["--no-cache"])]
+        only = [] if with_cycles else ["--boundaries"]
+        return ["architecture", *only, "-q", "--format", "json", *([] if cached else ["--no-cache"])]
     if name == "rev-dep":
         return ["config", "run", "--format", "json"]
     # Its JSON holds the whole graph, which would slow it down. Its text holds only the violations.

@@ -12,7 +12,7 @@ from benchmarks import history, peers
 from benchmarks.history import git
 from benchmarks.layers import disjoint_layers, relative_specifier
 from benchmarks.probe import choose_probe
-from benchmarks.processes import CODE_KIT, Call, output_of
+from benchmarks.processes import CODE_KIT, Call, output_of, run
 from benchmarks.sources import Source
 from code_kit.analyzer.languages import SCRIPTS
 from code_kit.index.project import CONFIG_PATH
@@ -69,6 +69,9 @@ class Workspace:
 
     def prepare_with(self, *arguments: str) -> None:
         output_of(CODE_KIT, *arguments, cwd=self.root)
+
+    def run_untimed(self, call: Call) -> None:
+        run(call, timeout=600)
 
     def write(self, path: str, text: str, root: Path | None = None) -> None:
         file = (root or self.root) / path

@@ -23,12 +23,12 @@ text { font: 12px system-ui, sans-serif; fill: #1f2328 }
   .ours { fill: #4493f8 } .peer { fill: #6e7681 }
 }
 """
-_TITLE = "Time to check a repository's layers, and the violations found"
+_TITLE = "Time to check a repository with all rules on, and the layer violations found"
 _NOTE = "Median of whole processes; shorter is faster. Each panel has its own scale."
 
 
 def chart(results: Results) -> str:
-    names = [name for name in results.names() if "checks" in results.repositories[name]["groups"]]
+    names = [name for name in results.names() if "rules" in results.repositories[name]["groups"]]
     width, height = 2 * (_MARGIN + _PANEL_WIDTH), _HEADER + _PANEL_HEIGHT * ((len(names) + 1) // 2)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" role="img">',
@@ -46,7 +46,7 @@ def chart(results: Results) -> str:
 def _panel(results: Results, name: str) -> Iterator[str]:
     files = results.repositories[name]["files"]
     yield f'<text class="name" y="14">{escape(name)} <tspan class="note" dx="4">{files:,} files</tspan></text>'
-    cells = {label: results.cell(name, "checks", label) or {} for label in _ROWS}
+    cells = {label: results.cell(name, "rules", label) or {} for label in _ROWS}
     slowest = max(cell.get("median", 0) for cell in cells.values())
     for row, (label, cell) in enumerate(cells.items()):
         y = 36 + row * _ROW

@@ -38,8 +38,8 @@ def _groups(results: Results) -> Iterator[str]:
             yield f"## {title}"
             yield "The median, ± half the range of the runs, their number, and the peak memory of all processes."
             yield _grid(results, group, _timing)
-            if group == "checks":
-                yield "Violations found. In brackets: the overlap with those planted or, in a checkout, code-kit's."
+            if group in ("rules", "checks"):
+                yield "Layer violations. In brackets: the overlap with those planted or, in a checkout, code-kit's."
                 yield _grid(results, group, partial(_found, results))
 
 
@@ -61,7 +61,9 @@ def _timing(name: str, cell: Cell) -> str:
 
 
 def _found(results: Results, name: str, cell: Cell) -> str:
-    reference = results.repositories[name]["planted"] or (results.cell(name, "checks", COLD) or {}).get("violations")
+    reference = results.repositories[name]["planted"] or (
+        results.cell(name, "rules", COLD) or results.cell(name, "checks", COLD) or {}
+    ).get("violations")
     if reference is None:
         return str(len(cell["violations"]))
     shared = set(map(tuple, reference)) & set(map(tuple, cell["violations"]))

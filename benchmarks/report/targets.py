@@ -2,11 +2,12 @@
 
 import statistics
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from benchmarks.results import Cell, Results
-from benchmarks.scenarios import checks, commands, hooks
-from benchmarks.scenarios.common import BASELINE, PYTHON
+from benchmarks.scenarios import all_rules, checks, commands, hooks
+from benchmarks.scenarios.common import BASELINE, GIT_STATUS, PYTHON
 
 CORPUS = ("medusa", "theia", "outline")
 """The repositories that code-kit is tuned on. Any other checkout is held to the same targets unless one names them."""
@@ -64,8 +65,31 @@ def _within_repository(results: Results, name: str) -> Iterator[Target]:
         yield from within("hooks", label, PYTHON, limit)
         yield from within("hooks", label + hooks.NO_CACHE, PYTHON, 15)
         yield from within("lanes", label, PYTHON, limit)
-    for label in (hooks.NEW_EDGE, hooks.CLOSING_EDGE):
-        yield from within("cycles", label, BASELINE, 2)
+    yield from _with_all_rules(results, name)
+
+
+def _with_all_rules(results: Results, name: str) -> Iterator[Target]:
+    cell, files = partial(results.cell, name), results.repositories[name]["files"]
+    over_rev_dep = {"medusa": 2.5, "theia": 2.5, "outline": 1.5}.get(name, 2 if files >= 3_000 else None)
+    for ours, peer, limit in ((checks.WARM, checks.REV_DEP, over_rev_dep), (checks.COLD, checks.FALLOW, 2)):
+        if limit and (ours == checks.WARM or not results.is_generated(name)):
+            what = f"all rules, {ours}: faster than {peer}"
+            yield from _ratio(what, name, cell("rules", peer), cell("rules", ours), limit, is_floor=True)
+    bare, status = cell("rule-hooks", PYTHON), cell("rule-hooks", GIT_STATUS)
+    yield from _ratio(f"all rules: {hooks.NO_IMPORT} / {PYTHON}", name, cell("rule-hooks", hooks.NO_IMPORT), bare, 6)
+    limits = {all_rules.NEW_EDGE: (7, 15), all_rules.IDLE_BASH: (4, 10), all_rules.IDLE_STOP: (4, 10)}
+    for label, (usual, at_30_000) in limits.items() if files <= 30_000 else ():
+        if (timed := cell("rule-hooks", label)) and status and "median" in timed and "median" in status:
+            timed = timed | {"median": timed["median"] - status["median"]}
+        what = f"all rules: {label}, beyond {GIT_STATUS} / {PYTHON}"
+        yield from _ratio(what, name, timed, bare, at_30_000 if files > 10_000 else usual)
+    if name == _LARGE:
+        for label, alone in ((all_rules.NEW_EDGE, cell("hooks", hooks.LEGAL)), (BASELINE, cell("commands", BASELINE))):
+            yield from _ratio(
+                f"all rules: {label} / the same with layers alone", name, cell("rule-hooks", label), alone, 2
+            )
+        if gate := cell("rule-hooks", all_rules.VERIFY):
+            yield Target("all rules: peak memory of verify", name, gate.get("peakMegabytes"), 1000, unit=" MB")
 
 
 def _over_corpus(results: Results) -> Iterator[Target]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from benchmarks.measure import Effort, Scenario
-from benchmarks.scenarios import checks, commands, hooks, lanes
+from benchmarks.scenarios import all_rules, checks, commands, hooks, lanes
 from benchmarks.workspace import Workspace
 
 
@@ -16,10 +16,11 @@ class Group(NamedTuple):
 
 
 GROUPS = {
+    "rules": Group("Checking all rules", all_rules.beside_peers, Effort(7, 3.0)),
     "checks": Group("Checking the layers", checks.beside_peers, Effort(7, 3.0)),
     "branches": Group("Branches and worktrees", checks.on_other_trees, Effort(5, 2.5)),
     "commands": Group("Commands, with one file changed", commands.scenarios, Effort(3, 0.7)),
     "hooks": Group("Hook events", hooks.events, Effort(15, 0.7)),
-    "cycles": Group("The hook under a cycles rule", hooks.under_cycles_rule, Effort(5, 1.0)),
+    "rule-hooks": Group("The hook and the gate with all rules", all_rules.hook_and_commands, Effort(9, 1.5)),
     "lanes": Group("With a lead and lanes", lanes.scenarios, Effort(15, 0.6)),
 }

@@ -19,14 +19,14 @@ FALLOW, CACHED_FALLOW, REV_DEP, CRUISER = "fallow, no cache", "fallow, cached", 
 SWITCHED, WORKTREE = "after switching back to a branch", "in a new worktree"
 
 
-def beside_peers(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
+def beside_peers(workspace: Workspace, programs: dict[str, str], *, with_cycles: bool = False) -> list[Scenario]:
     def ours(label: str, *, cached: bool) -> Scenario:
         return Scenario(label, lambda: _baseline(workspace, cached=cached), _judge(workspace))
 
     def peer(label: str, name: str) -> Scenario:
         def prepare() -> Call:
             workspace.edit(workspace.probe.forbidden)
-            arguments = peers.arguments(name, workspace.layers, cached=label == CACHED_FALLOW)
+            arguments = peers.arguments(name, workspace.layers, cached=label == CACHED_FALLOW, with_cycles=with_cycles)
             return Call([programs[name], *arguments], workspace.root)
 
         return Scenario(label, prepare, lambda outcome: _without_edit(workspace, peers.violations(name, outcome)))

@@ -9,6 +9,7 @@ from benchmarks.workspace import Workspace
 
 PYTHON = "python -c pass"
 BASELINE = "baseline"
+GIT_STATUS = "git status"
 
 
 def printing(text: str, codes: tuple[int, ...] = (0,)) -> Callable[[Outcome], None]:
@@ -48,3 +49,9 @@ def warm_baseline(workspace: Workspace) -> Scenario:
 
 def bare_python(workspace: Workspace) -> Scenario:
     return Scenario(PYTHON, lambda: Call([sys.executable, "-c", "pass"], workspace.root), silent, is_yardstick=True)
+
+
+def git_status(workspace: Workspace) -> Scenario:
+    """What no check of a whole tree can do without."""
+    call = Call(["git", "--no-optional-locks", "status", "--branch", "--porcelain"], workspace.root)
+    return Scenario(GIT_STATUS, lambda: call, printing("##"), is_yardstick=True)

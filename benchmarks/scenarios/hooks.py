@@ -8,13 +8,12 @@ from benchmarks.layers import relative_specifier
 from benchmarks.measure import Scenario
 from benchmarks.probe import first_statement, plain_line
 from benchmarks.processes import Call, Outcome, run
-from benchmarks.scenarios.common import bare_python, printing, silent, warm_baseline
+from benchmarks.scenarios.common import bare_python, printing, silent
 from benchmarks.workspace import Workspace
 
 NO_IMPORT, LEGAL, PACKAGE = "Edit, no import", "Edit, legal import", "Edit, package import"
 REFUSED, BASH = "Edit, refused", "Bash"
 NO_CACHE = ", no cache"
-NEW_EDGE, CLOSING_EDGE = "Edit, new edge", "Edit, closes a cycle"
 
 _SHELL = {"command": "git status --short && npm test -- --run 2>&1 | tail -n 20", "description": "Run the tests"}
 _SUBAGENT: dict[str, Any] = {
@@ -68,11 +67,15 @@ class Agent:
             Scenario(LEGAL + suffix, adding(legal), silent),
             # Unlike a relative specifier, this one is first looked up in the tsconfigs and the workspace.
             Scenario(PACKAGE + suffix, adding("left-pad"), silent),
-            Scenario(REFUSED + suffix, adding(forbidden), _refusing(forbidden)),
+            Scenario(REFUSED + suffix, adding(forbidden), refusing(forbidden)),
         ]
 
     def before_shell(self) -> Scenario:
         return Scenario(BASH, lambda: self.tool("PreToolUse", "Bash", _SHELL), silent)
+
+    def after_shell(self) -> Call:
+        response = {"stdout": "", "stderr": "", "interrupted": False}
+        return self.tool("PostToolUse", "Bash", _SHELL, tool_response=response)
 
     def afterwards(self) -> list[Scenario]:
         """The events that follow a legal edit, which is new each time."""
@@ -85,10 +88,9 @@ class Agent:
             response = {"filePath": str(workspace.root / probe.path), "originalFile": probe.text, "userModified": False}
             return self.edit(probe.path, probe.text, added, "PostToolUse", tool_response=response)
 
-        response = {"stdout": "", "stderr": "", "interrupted": False}
         return [
             after("PostToolUse Edit", edited),
-            after("PostToolUse Bash", lambda _: self.tool("PostToolUse", "Bash", _SHELL, tool_response=response)),
+            after("PostToolUse Bash", lambda _: self.after_shell()),
             after("Stop", lambda _: self.event("Stop", stop_hook_active=False)),
             after("SubagentStop", lambda _: self.event("SubagentStop", stop_hook_active=False, **_SUBAGENT)),
         ]
@@ -112,23 +114,7 @@ def events(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
     ]
 
 
-def under_cycles_rule(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
-    workspace.adopt({"cycles": {"paths": [glob for layer in workspace.layers for glob in layer.globs]}})
-    agent, probe = Agent(workspace), workspace.probe
-    onward, back = relative_specifier(probe.path, probe.legal), relative_specifier(probe.imported, probe.path)
-
-    def either_verdict(outcome: Outcome) -> None:
-        """In a real repository, any new edge may happen to close a cycle."""
-        (_refusing(onward) if outcome.stdout else silent)(outcome)
-
-    return [
-        warm_baseline(workspace),
-        Scenario(NEW_EDGE, lambda: agent.importing(probe.path, probe.text, onward), either_verdict),
-        Scenario(CLOSING_EDGE, lambda: agent.importing(probe.imported, probe.imported_text, back), _refusing(back)),
-    ]
-
-
-def _refusing(specifier: str) -> Callable[[Outcome], None]:
+def refusing(specifier: str) -> Callable[[Outcome], None]:
     def judge(outcome: Outcome) -> None:
         printing(specifier)(outcome)
         if json.loads(outcome.stdout)["hookSpecificOutput"]["permissionDecision"] != "deny":
