@@ -36,7 +36,7 @@ def match_entries(
     open_entries = {entry.identity: entry for entry in found}
     pairs = {open_entries.pop(identity): spare.pop(identity) for identity in spare.keys() & open_entries.keys()}
     for entry in [entry for entry in open_entries.values() if entry.others]:
-        if identity := next((identity for identity in entry.other_identities if identity in spare), None):
+        if identity := next((identity for identity in _namesakes(entry) if identity in spare), None):
             pairs[open_entries.pop(entry.identity)] = spare.pop(identity)
     if not spare or not open_entries:
         return pairs
@@ -98,6 +98,12 @@ def may_follow(old: Entry, new: Entry, config: Config) -> bool:
 
 def entries_of(violations: Iterable[Violation]) -> list[Entry]:
     return [violation.entry for violation in violations]
+
+
+def _namesakes(entry: Entry) -> list[tuple[str, ...]]:
+    """Its identities with the other files that the import may stand for, and with the script that each declares."""
+    others = entry.other_identities
+    return others + [(*other[:2], re.sub(r"\.d\.([mc]?)ts$", r".\1js", other[2]), *other[3:]) for other in others]
 
 
 def _traits(entry: Entry, config: Config) -> _Traits:

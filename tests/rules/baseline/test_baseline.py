@@ -222,3 +222,14 @@ def test_a_package_that_may_be_a_bundlers_alias_is_not_passed_in_silence(layered
     assert layered.json("baseline")["unchecked"]["unresolved"] == 1
     (found,) = layered.json("imports", "--unresolved")["imports"]
     assert (found["package"], found["importAliases"]) == ("@db/client", {"@db": "src/db"})
+
+
+def test_an_entry_for_the_commonjs_build_excuses_the_import_of_the_module(layered):
+    exports = {"types": "./i.d.ts", "import": "./i.mjs", "require": "./i.js"}
+    package = {"src/db/package.json": {"name": "db", "exports": exports}, "package.json": {"workspaces": ["src/db"]}}
+    entry = {"rule": "layer", "from": ORDER, "to": "src/db/i.js", "typeOnly": False}
+    layered.write(package | {f"src/db/{name}": "" for name in exports.values()})
+    layered.write({ORDER: "import 'db';", BASELINE: {"version": 1, "violations": [entry]}})
+    assert [(found["to"], found["baselined"]) for found in layered.json("baseline")["violations"]] == [
+        ("src/db/i.mjs", True)
+    ]
