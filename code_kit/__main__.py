@@ -37,9 +37,9 @@ def main() -> None:
             from code_kit.index.project import locate
 
             prefetch(locate())
-        from code_kit.cli.app import run_command
+        from code_kit.cli.start import start_command
 
-        _leave(run_command(arguments))
+        _leave(start_command(arguments))
     except KeyboardInterrupt:
         _leave(130)
     except OSError as error:

@@ -1,8 +1,6 @@
-"""The command group, and the one place where errors become messages and exit codes."""
+"""The command group."""
 
-import io
 import os
-import sys
 from importlib import import_module
 from importlib.machinery import PathFinder
 
@@ -10,12 +8,7 @@ import click
 
 from code_kit import __version__
 from code_kit.cli import commands
-from code_kit.cli.reporters.terminal import printable_lines
-from code_kit.errors import UserError
-from code_kit.index.git import status
 from code_kit.wording import suggestion
-
-_BROKEN_PIPE = 141
 
 
 class _LazyGroup(click.Group):
@@ -52,11 +45,11 @@ def app() -> None:
 
 
 def run_command(arguments: list[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if os.environ.get("_CODE_KIT_COMPLETE"):
+        app.main(arguments, "code-kit")
     try:
-        return _invoke(arguments)
+        with app.make_context("code-kit", arguments) as context:
+            return int(app.invoke(context) or 0)
     except click.exceptions.Exit as leaving:
         return leaving.exit_code
     except click.ClickException as error:
@@ -64,25 +57,3 @@ def run_command(arguments: list[str]) -> int:
         return 2
     except click.Abort:
         return 130
-    except BrokenPipeError:
-        return _BROKEN_PIPE
-    except UserError as error:
-        print(printable_lines(str(error)), file=sys.stderr)
-        return 2
-    except Exception as error:
-        if os.environ.get("CODE_KIT_DEBUG"):
-            raise
-        cause = printable_lines(f"{type(error).__name__}: {error}")
-        print(f"code-kit failed, and nothing was judged: {cause}\nSet CODE_KIT_DEBUG=1 to see where.", file=sys.stderr)
-        return 2
-    finally:
-        status.abandon()
-
-
-def _invoke(arguments: list[str]) -> int:
-    if os.environ.get("_CODE_KIT_COMPLETE"):
-        app.main(arguments, "code-kit")
-    with app.make_context("code-kit", arguments) as context:
-        code = app.invoke(context)
-    sys.stdout.flush()
-    return int(code or 0)

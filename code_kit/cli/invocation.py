@@ -5,15 +5,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-import click
-
 from code_kit.cli.reporters.terminal import notice
 from code_kit.cli.reporters.text import tell_problems
 from code_kit.errors import UserError
 from code_kit.index.graph.graph import Graph
 from code_kit.index.project import CONFIG_PATH, locate
-from code_kit.index.queries.arguments import nearest_path, select_files
-from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
 from code_kit.rules.config.loading import load_config, required
@@ -46,7 +42,11 @@ class Invocation:
 
     @functools.cached_property
     def snapshot(self) -> Listing:
-        return self.workspace.tree if self.at is None else commit_tree(self.project, self.at)
+        if self.at is None:
+            return self.workspace.tree
+        from code_kit.index.snapshots.commits import commit_tree
+
+        return commit_tree(self.project, self.at)
 
     def ask(self, question: Callable[[Graph], T]) -> T:
         """Asks the graph of the chosen snapshot."""
@@ -60,10 +60,14 @@ class Invocation:
 
     def files(self, arguments: Iterable[str], *, may_be_new: bool = False) -> list[str]:
         """The files that some selectors name. If they `may_be_new`, a path that does not exist stands for itself."""
+        from code_kit.index.queries.arguments import select_files
+
         graph = self.workspace.direct_graph(self.config.graph_options, self.snapshot)
         return select_files(graph, arguments, self._new_file if may_be_new else None)
 
     def _new_file(self, argument: str) -> list[str]:
+        from code_kit.index.queries.arguments import nearest_path
+
         path = self.project.relative(argument)
         if path.partition("/")[0] == "..":
             raise UserError(f"{argument} is outside the project in {self.project.root}. Name a path inside it.")
@@ -73,6 +77,7 @@ class Invocation:
 
 def common_options(*, at: bool = True) -> Callable[[Callback], Callback]:
     """Adds `--config`, `--json` and `--at`, and passes the command an Invocation. What it returns is the exit code."""
+    import click  # A plain `baseline` runs without it.
 
     def decorate(callback: Callback) -> Callback:
         @functools.wraps(callback)
@@ -101,6 +106,8 @@ def _progress_bar(results: Iterator[T], total: int) -> Iterator[T]:
     if not is_shown:
         yield from results
         return
+    import click
+
     with click.progressbar(
         results, total, label="Parsing", file=sys.stderr, show_pos=True, update_min_steps=100
     ) as bar:

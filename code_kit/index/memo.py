@@ -12,7 +12,7 @@ from code_kit.index import identity
 from code_kit.index.project import Project
 
 _SLOTS = 512
-_MAX_BYTES = 1 << 17
+_MAX_BYTES = 1 << 18
 
 
 def remembered(project: Project, function: Callable[[bytes], Any], data: bytes, reads: tuple[str, ...] = ()) -> Any:

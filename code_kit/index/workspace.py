@@ -9,9 +9,6 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
 from code_kit.analyzer.extraction.found import Extraction
 from code_kit.index.git.process import stop_blob_reader
-from code_kit.index.graph.graph import Graph
-from code_kit.index.graph.linker import Linker
-from code_kit.index.graph.loader import Loader
 from code_kit.index.graph.model import GraphOptions
 from code_kit.index.graph.where import ALL
 from code_kit.index.project import Project
@@ -21,9 +18,12 @@ from code_kit.index.snapshots.ignores import IgnoreRules
 from code_kit.index.store import database
 from code_kit.paths import is_installed
 
-# Listing and the index are imported where they are used: most checks before a write need neither, and they take 8 ms.
+# These take most of a hook's time to import, and most of its calls need only some of them.
 if TYPE_CHECKING:
+    from code_kit.index.graph.graph import Graph
     from code_kit.index.graph.indexed import IndexedLoader
+    from code_kit.index.graph.linker import Linker
+    from code_kit.index.graph.loader import Loader
     from code_kit.index.snapshots.listing import Listing
     from code_kit.index.store.parse_cache import ParseCache, Progress
 
@@ -73,7 +73,7 @@ class Workspace:
         kept = (path for path in listed if not is_installed(path) and not self.ignores.ignore(path))
         return self.disk.with_changes({path: listed[path] for path in kept})
 
-    def graph(self, options: GraphOptions, snapshot: Snapshot | None = None) -> Graph:
+    def graph(self, options: GraphOptions, snapshot: Snapshot | None = None) -> "Graph":
         """The graph of a snapshot, by default the working tree, as far as possible from the index."""
         from code_kit.index.graph.indexed import IndexedLoader
 
@@ -84,7 +84,7 @@ class Workspace:
             self._graphs[key] = self._graph_on(self._indexed[-1])
         return self._graphs[key]
 
-    def renamed_graph(self, options: GraphOptions, listing: "Listing", shown_as: Mapping[str, str]) -> Graph:
+    def renamed_graph(self, options: GraphOptions, listing: "Listing", shown_as: Mapping[str, str]) -> "Graph":
         """The graph of a snapshot, with some files under other paths. It is never stored."""
         from code_kit.index.graph.renamed import RenamedListing, RenamingLinker
 
@@ -92,14 +92,16 @@ class Workspace:
         self._linkers[renamed, options.key] = RenamingLinker(renamed, options)
         return self.graph(options, renamed)
 
-    def direct_graph(self, options: GraphOptions, snapshot: Snapshot) -> Graph:
+    def direct_graph(self, options: GraphOptions, snapshot: Snapshot) -> "Graph":
         """The same graph, loaded without the index. That is quicker for questions about a few files."""
         if (key := (snapshot, options.key, False)) not in self._graphs:
             self._graphs[key] = self.partial_graph(options, snapshot, {})
         return self._graphs[key]
 
-    def partial_graph(self, options: GraphOptions, snapshot: Snapshot, given: Mapping[str, Extraction]) -> Graph:
+    def partial_graph(self, options: GraphOptions, snapshot: Snapshot, given: Mapping[str, Extraction]) -> "Graph":
         """A direct graph in which some files have only the given imports."""
+        from code_kit.index.graph.loader import Loader
+
         loader = Loader(snapshot, options, self._linker(snapshot, options))
         loader.given = given
         return self._graph_on(loader)
@@ -146,7 +148,7 @@ class Workspace:
             with_graph = with_graphs and loader.snapshot.slot not in slots and loader.is_worth_storing()
             slots.add(loader.snapshot.slot)
             try:
-                if with_graph or self.parse_cache.fresh:
+                if with_graph or self.parse_cache.fresh or loader.summaries.made:
                     loader.store(with_graph=with_graph)
             except sqlite3.OperationalError as error:
                 if not database.is_index_fault(error):
@@ -193,13 +195,17 @@ class Workspace:
         self._unchanged.append(listing := working_tree(self.project))
         return listing
 
-    def _linker(self, snapshot: Snapshot, options: GraphOptions) -> Linker:
+    def _linker(self, snapshot: Snapshot, options: GraphOptions) -> "Linker":
         """Snapshots in which every specifier has the same target share what was resolved."""
+        from code_kit.index.graph.linker import Linker
+
         if (key := (snapshot.same_targets_as or snapshot, options.key)) not in self._linkers:
             self._linkers[key] = Linker(key[0], options)
         return self._linkers[key]
 
-    def _graph_on(self, loader: Loader) -> Graph:
+    def _graph_on(self, loader: "Loader") -> "Graph":
+        from code_kit.index.graph.graph import Graph
+
         self._loaders.append(loader)
         return Graph(loader)
 

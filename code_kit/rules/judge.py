@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from code_kit.index.graph.graph import Graph
 from code_kit.notes import Note
 from code_kit.rules.config.model import Config
-from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.kinds.kind import RuleKind
 from code_kit.rules.kinds.scope import Scope
+from code_kit.rules.verdicts import violations_by_file
 from code_kit.rules.violation import Violation, merged
 
 
@@ -19,13 +19,19 @@ def judge(
 
 
 def scope_of(graph: Graph, config: Config, only: Collection[str] | None = None) -> Scope:
-    return Scope(graph, config.ignore, Exceptions(config.document), only)
+    return Scope(graph, config.document, config.ignore, only)
 
 
 def violations_in(scope: Scope, kinds: Iterable[RuleKind]) -> list[Violation]:
+    parts = [part for kind in kinds for part in kind.for_edits() or [kind]]
     # Those that need all files go first, so that the files are parsed in one go.
-    ordered = sorted(kinds, key=lambda kind: not kind.needs_whole_graph)
-    wanted = (found for kind in ordered for found in kind.violations(scope) if scope.wants(found.entry.source))
+    violations = [found for kind in parts if kind.needs_whole_graph for found in kind.violations(scope)]
+    by_file = [kind for kind in parts if not kind.needs_whole_graph]
+    if by_file and scope.only is None and not scope.borrowed_tags:
+        violations += violations_by_file(scope, by_file)
+    else:
+        violations += (found for kind in by_file for found in kind.violations(scope))
+    wanted = (found for found in violations if scope.wants(found.entry.source))
     return merged(
         found for found in wanted if not scope.exceptions.excuse(found.entry.rule, found.found, found.entry.name)
     )

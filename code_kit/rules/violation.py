@@ -53,7 +53,7 @@ class Violation(NamedTuple):
     why: str | None
     advice: str
     chain: Callable[[], list[Import]] | None = None
-    """Finds one shortest chain, for a transitive rule. Most are never shown."""
+    """Finds one shortest chain, for a kind that needs the whole graph. Most are never shown."""
     finding: str | None = None
     """The same for all the violations of one tangle or chain."""
     baselined: bool = False

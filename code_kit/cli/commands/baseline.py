@@ -1,14 +1,13 @@
 import click
 
 from code_kit.cli.invocation import Invocation, common_options
-from code_kit.cli.reporters.as_json import report_json, show_json, unchecked_json
+from code_kit.cli.reporters.as_json import report_json, show_json
 from code_kit.cli.reporters.terminal import notice, show
 from code_kit.cli.reporters.text import report_lines, tell_problems, totals, unchecked_line
+from code_kit.cli.violations import list_violations
 from code_kit.errors import UserError
-from code_kit.index.graph.graph import Graph
 from code_kit.index.project import BASELINE_PATH
-from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
-from code_kit.rules.checks.tree import Report, report_on, with_advice
+from code_kit.rules.baseline.file import load_baseline
 from code_kit.wording import counted
 
 _ONLY_SHRINKS = "The baseline only shrinks, so nothing new was recorded. After tightening a rule, add --adopt."
@@ -42,55 +41,26 @@ def command(
         raise UserError("--write records the working tree, so it does not go with --at.")
     if write and (paths or summary):
         raise UserError("--write records the whole tree, so it does not go with paths or --summary.")
-    config = invocation.required_config()
-    baseline = load_baseline(invocation.project)
-    outcome = []
-    if write:
-        from code_kit.rules.checks.recording import rewrite_baseline
+    return _record(invocation, adopt, base) if write else list_violations(invocation, paths, summary=summary)
 
-        count, report = invocation.workspace.ask(
-            rewrite_baseline, invocation.snapshot, config, baseline, adopt=adopt, base=base
-        )
-        outcome = [f"{BASELINE_PATH} lists {counted(count, 'violation')}; dropped {len(report.stale):,} as fixed."]
-    else:
 
-        def listing(graph: Graph) -> Report:
-            found = _within(report_on(graph, config, baseline or NO_BASELINE), graph, paths)
-            return found if summary else with_advice(found, invocation.workspace, graph, config)
+def _record(invocation: Invocation, adopt: bool, base: str | None) -> int:
+    from code_kit.rules.checks.recording import rewrite_baseline  # Listing is spared its imports.
 
-        report = invocation.ask(listing)
-    is_refused = write and any(violation.blocks for violation in report.violations)
+    config, baseline = invocation.required_config(), load_baseline(invocation.project)
+    count, report = invocation.workspace.ask(
+        rewrite_baseline, invocation.snapshot, config, baseline, adopt=adopt, base=base
+    )
+    outcome = [f"{BASELINE_PATH} lists {counted(count, 'violation')}; dropped {len(report.stale):,} as fixed."]
+    is_refused = any(violation.blocks for violation in report.violations)
     if is_refused:
         outcome.append(_NOT_ADOPTED if adopt else _ONLY_SHRINKS)
     tell_problems(report.unchecked.problems)
-    if summary:
-        _show_summary(invocation, report)
-    elif invocation.as_json:
+    if invocation.as_json:
         show_json(report_json(report))
         for line in outcome:
             notice(line)
     else:
-        shown = report._replace(stale=[]) if write else report
-        show(
-            [*report_lines(shown, with_baselined=not write), totals(report), *outcome, unchecked_line(report.unchecked)]
-        )
+        new = report_lines(report._replace(stale=[]), with_baselined=False)
+        show([*new, totals(report), *outcome, unchecked_line(report.unchecked)])
     return int(is_refused)
-
-
-def _within(report: Report, graph: Graph, paths: tuple[str, ...]) -> Report:
-    if not paths:
-        return report
-    from code_kit.rules.checks.summary import report_within  # A plain run is spared these imports.
-
-    return report_within(report, graph, paths)
-
-
-def _show_summary(invocation: Invocation, report: Report) -> None:
-    from code_kit.cli.reporters.summary import summary_json, summary_lines
-    from code_kit.rules.checks.summary import count_by_rule
-
-    counts = count_by_rule(report.violations, invocation.config)
-    if invocation.as_json:
-        show_json(summary_json(counts) | {"unchecked": unchecked_json(report.unchecked)})
-    else:
-        show([*summary_lines(counts), totals(report), unchecked_line(report.unchecked)])

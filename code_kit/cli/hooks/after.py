@@ -3,15 +3,15 @@
 import os
 from typing import NamedTuple
 
+from code_kit.cli.hooks.drift import drift_in
 from code_kit.cli.hooks.events import AFTER, Answer, Event, combined, joined
 from code_kit.cli.hooks.messages import loosened_notice, put_back_message, violations_message
 from code_kit.cli.hooks.rules_in_force import RulesInForce
 from code_kit.cli.hooks.session_state import MAX_REPORTS, SessionState
-from code_kit.cli.reporters.rules import rule_lines
 from code_kit.cli.reporters.terminal import printable
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project
 from code_kit.index.workspace import ask_once
-from code_kit.rules.checks.since_start import drift_since, signature, start_at_head, take_start
+from code_kit.rules.checks.start import signature, start_at_head
 from code_kit.rules.config.loading import ConfigError
 from code_kit.rules.violation import Violation
 from code_kit.wording import listed, shortened
@@ -105,6 +105,9 @@ def _start_in(project: Project, event: Event, rules: RulesInForce, *, is_alone: 
         return Answer(context=_mend(error), notice=_mend(error))
     if not config or not config.has_import_rules:
         return Answer()
+    from code_kit.cli.reporters.rules import rule_lines
+    from code_kit.rules.checks.since_start import take_start
+
     state = SessionState(project, event)
     # A resumed or compacted session starts again under the same id, with its own work in the tree.
     if not state.own("start") or not event.session:
@@ -143,10 +146,7 @@ def _inspect(project: Project, event: Event, rules: RulesInForce) -> _Inspection
         start = start_at_head(project, config)
         if event.session and event.kind == AFTER:  # Kept, or committing would hide what the agent is told of now.
             state.record_start(start)
-    is_finishing = event.kind != AFTER
-    drift = ask_once(
-        project, drift_since, start, config if is_finishing else config.for_edits, is_finishing=is_finishing
-    )
+    drift = drift_in(project, config, start, state, event)
     problems |= {key: printable(f"code-kit: {note.located()}") for key, note in drift.blind_spots.items()}
     notices |= {
         note.path: printable(f"code-kit: {note.path} was not checked: {note.message}.") for note in drift.unread

@@ -45,10 +45,13 @@ def _before_write(project: Project, rules: RulesInForce, changes: dict[str, Chan
 
 
 def _imports(project: Project, config: Config, changes: dict[str, Change], deadline: float) -> Answer:
-    from code_kit.index.workspace import ask_once
-    from code_kit.rules.checks.edit import precheck
+    from code_kit.index.git.status import prefetching
 
-    violations, notices = ask_once(project, precheck, config, changes, deadline)
+    with prefetching(project, is_likely_needed=config.for_edits.needs_whole_graph):
+        from code_kit.index.workspace import ask_once
+        from code_kit.rules.checks.edit import precheck
+
+        violations, notices = ask_once(project, precheck, config, changes, deadline)
     answer = Answer(notice="\n".join(f"code-kit: {notice}" for notice in notices))
     if not violations:
         return answer

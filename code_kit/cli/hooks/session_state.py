@@ -7,10 +7,12 @@ from typing import Any
 from code_kit.cli.hooks.events import Event
 from code_kit.cli.hooks.session_folder import SessionFolder
 from code_kit.index.project import Project, locate, short_name
-from code_kit.rules.checks.since_start import Start
+from code_kit.rules.checks.start import Start
 from code_kit.rules.violation import Entry
 
 MAX_REPORTS = 3
+CLEAN_TREES = ("clean-after-tool", "clean-at-stop")
+"""The facts that tell in which state of the files each check last found nothing."""
 _MAIN_AGENT = short_name(ascii(""))
 
 
@@ -34,6 +36,8 @@ class SessionState:
 
     def record_start(self, start: Start) -> None:
         self.keep("start", start)
+        for fact in CLEAN_TREES:
+            self.keep(fact, None)
         self._folder.forget_old_sessions()
 
     def not_yet_told(self, problems: Iterable[str]) -> set[str]:

@@ -1,11 +1,12 @@
 """The JSON shapes that scripts rely on."""
 
 import sys
+from functools import cache
 from typing import Any
 
 from code_kit.index.graph.model import Import
 from code_kit.notes import Note
-from code_kit.rules.baseline.file import entry_json, json_by_line
+from code_kit.rules.baseline.file import Encoded, encode, entry_json, json_by_line
 from code_kit.rules.checks.tree import Report, Unchecked
 from code_kit.rules.violation import Violation
 
@@ -59,11 +60,24 @@ def note_json(note: Note) -> dict[str, Any]:
 
 def report_json(report: Report) -> dict[str, Any]:
     return {
-        "violations": list(map(violation_json, report.violations)),
+        "violations": _encoded(report.violations),
         "stale": list(map(entry_json, report.stale)),
         "idleExceptions": [idle.document | {"reason": idle.reason} for idle in report.idle_exceptions],
         "unchecked": unchecked_json(report.unchecked),
     }
+
+
+def _encoded(violations: list[Violation]) -> list[str]:
+    """Chains share most of their imports, so each of those is encoded once."""
+    encode_import = cache(lambda found: encode(import_json(found)))
+
+    def encoded(violation: Violation) -> str:
+        text = encode(violation_json(violation._replace(chain=None)))
+        if violation.chain:
+            text = f'{text[:-1]}, "chain": [{", ".join(map(encode_import, violation.chain()))}]}}'
+        return Encoded(text)
+
+    return list(map(encoded, violations))
 
 
 def unchecked_json(unchecked: Unchecked) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Asks git for the state of the working tree. It is started early, so that git runs while Python imports."""
 
 import contextlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from code_kit.errors import UserError
@@ -28,6 +29,16 @@ def prefetch(project: Project) -> None:
     if project.git_dir:
         with contextlib.suppress(UserError):
             _started[project.top] = start(project)
+
+
+@contextlib.contextmanager
+def prefetching(project: Project, *, is_likely_needed: bool = True) -> Iterator[None]:
+    if is_likely_needed:
+        prefetch(project)
+    try:
+        yield
+    finally:
+        abandon()
 
 
 def abandon() -> None:

@@ -1,19 +1,34 @@
 """Finds the import statements that the compiler drops. That takes a whole parse, so it is done only where asked."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from code_kit.index.graph.loader import Loader
+
+_KEY = "dropped"
+_STORE_FROM_FILES = 20
+_ByFile = dict[str, set[tuple[int, str]]]
 
 
 class DroppedImports:
     def __init__(self, loader: Loader) -> None:
         self._loader = loader
-        self._by_file: dict[str, set[tuple[int, str]]] = {}
+        self._found = 0
+
+    @cached_property
+    def _by_file(self) -> _ByFile:
+        def unchanged(stored: _ByFile, changed: set[str]) -> _ByFile:
+            return {path: dropped for path, dropped in stored.items() if path not in changed}
+
+        return self._loader.summaries.get(_KEY, dict, unchanged)
 
     def find(self, paths: Iterable[str]) -> None:
         """Many files in one go are quicker than one by one."""
         linker = self._loader.linker
         unknown = sorted(set(paths).difference(self._by_file))
+        self._found += len(unknown)
+        if self._found >= _STORE_FROM_FILES:
+            self._loader.summaries.made[_KEY] = self._by_file
         for path, type_uses in self._loader.type_uses(unknown) if unknown else ():
             emit = linker.emit_of(path)
             self._by_file[path] = {

@@ -1,12 +1,10 @@
 """The import graph of one snapshot. Each question loads the files that it is about."""
 
-from collections.abc import Collection
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from code_kit.analyzer.loads import EAGER, IF_USED
+from code_kit.analyzer.loads import IF_USED
 from code_kit.analyzer.resolution.packages import Package
-from code_kit.index.algorithms.traversal import tangles
 from code_kit.index.graph.dropped import DroppedImports
 from code_kit.index.graph.loader import Loader
 from code_kit.index.graph.model import Import
@@ -17,14 +15,14 @@ from code_kit.index.graph.where import (
     AS_WRITTEN,
     HAS_TARGET,
     IS_DROPPED,
-    MAY_LOAD_EAGERLY,
-    OF_A_FILE,
+    OF_A_PACKAGE,
     Condition,
     Files,
 )
 from code_kit.notes import Note
 
 if TYPE_CHECKING:
+    from code_kit.analyzer.extraction.exports import Exports
     from code_kit.index.snapshots.listing import Listing
 
 # `+` keeps SQLite from merging two sorted scans, which is slower than sorting the few rows found.
@@ -42,7 +40,8 @@ class Graph:
         self.resolver = loader.linker.resolver
         self.load = loader.load
         """Loads many files in one go, which is quicker than question by question."""
-        self.exports = cache(loader.exports)
+        self.summaries = loader.summaries
+        self._exports: dict[str, Exports] = {}
         self._loader = loader
         self._dropped = dropped = DroppedImports(loader)
         loader.tables.db.create_function("is_dropped", 3, dropped.was_found)
@@ -53,7 +52,8 @@ class Graph:
             def _is_dropped(self) -> bool:
                 return dropped.is_dropped(self.source, self.line, self.specifier)
 
-        self._make_import = ImportOfGraph._make
+        self.import_from = ImportOfGraph._make
+        """Takes the fields of an import."""
 
     @property
     def listing(self) -> "Listing":
@@ -63,6 +63,15 @@ class Graph:
     @cached_property
     def re_exports(self) -> ReExports:
         return ReExports(self.exports, self.imports)
+
+    def exports(self, path: str) -> "Exports":
+        if path not in self._exports:
+            self._exports[path] = self._loader.exports(path)
+        return self._exports[path]
+
+    def exports_read(self) -> set[str]:
+        """The files whose exports have been asked for."""
+        return set(self._exports)
 
     def has_file(self, path: str) -> bool:
         return self.snapshot.is_file(self.project.from_top(path))
@@ -88,22 +97,12 @@ class Graph:
     def imports(self, files: Files = ALL, *conditions: Condition) -> list[Import]:
         """The imports of some files that meet all the conditions, by file and in source order."""
         rows = self.rows(", ".join(Import._fields), files, *conditions, order=IN_SOURCE_ORDER)
-        return list(map(self._make_import, rows))
+        return list(map(self.import_from, rows))
 
     def prepare_loads(self, imports: list[Import]) -> list[Import]:
         """Gives the same imports, whose `loads` now costs nothing more."""
         self._dropped.find(found.source for found in imports if found.provisional_loads == IF_USED)
         return imports
-
-    def imports_in_cycles(self, through: Collection[str] | None = None) -> list[Import]:
-        """The eager imports that lie in a cycle of eager imports: all, or those of the tangles `through` some files.
-
-        Only the files that would be in a cycle if no statement were dropped are parsed for this.
-        """
-        tangle_of = _tangle_of(self.edges(ALL, MAY_LOAD_EAGERLY, OF_A_FILE), through)
-        inside = self.prepare_loads(_inside(self.imports(tangle_of, MAY_LOAD_EAGERLY, OF_A_FILE), tangle_of))
-        eager = [found for found in inside if found.loads == EAGER]
-        return _inside(eager, _tangle_of([(found.source, found.target or "") for found in eager], through))
 
     def count_imports(self, files: Files = ALL, *conditions: Condition) -> int:
         return sum(count for (count,) in self.rows("count(*)", files, *conditions, AS_WRITTEN))
@@ -117,7 +116,16 @@ class Graph:
 
     def packages(self) -> list[str]:
         """The names of all that are imported, sorted. Those of the workspace and builtins count."""
-        return sorted(package for (package,) in self.rows("DISTINCT package") if package)
+
+        def an_importer_of_each(files: Files) -> dict[str, str]:
+            return dict(self.rows("package, min(source)", files, OF_A_PACKAGE, order="GROUP BY package"))
+
+        def fit(stored: dict[str, str], changed: set[str]) -> dict[str, str] | None:
+            known = {name: source for name, source in stored.items() if source not in changed}
+            known |= an_importer_of_each(changed)
+            return known if known.keys() >= stored.keys() else None
+
+        return sorted(self.summaries.get("packages", lambda: an_importer_of_each(ALL), fit))
 
     def problems(self, files: Files = ALL) -> list[Note]:
         """What could not be read or understood in some files."""
@@ -143,12 +151,3 @@ class Graph:
                 source for (source,) in select("DISTINCT source FROM imports", files, [*cheap, undecided])
             )
         return select(f"{columns} FROM imports", files, conditions, order)
-
-
-def _tangle_of(edges: list[tuple[str, str]], through: Collection[str] | None) -> dict[str, int]:
-    groups = (files for files in tangles(edges) if through is None or any(path in through for path in files))
-    return {path: number for number, files in enumerate(groups) for path in files}
-
-
-def _inside(imports: list[Import], tangle_of: dict[str, int]) -> list[Import]:
-    return [found for found in imports if tangle_of.get(found.source, -1) == tangle_of.get(found.target or "")]

@@ -11,12 +11,15 @@ from code_kit.analyzer.resolution.finder import change_keys
 from code_kit.index.graph.linker import Linker
 from code_kit.index.graph.loader import Loader
 from code_kit.index.graph.model import GraphOptions
+from code_kit.index.graph.summaries import MAX_CHANGED, Stored, Summaries
 from code_kit.index.graph.tables import Tables
 from code_kit.index.graph.where import Condition, Files
 from code_kit.index.snapshots.listing import Listing
-from code_kit.index.store.graphs import delete_graphs, find_base, store_graph
-from code_kit.index.store.parse_cache import ParseCache, unmarshal
+from code_kit.index.store.database import unmarshal
+from code_kit.index.store.graphs import delete_graphs, find_base, is_still_stored, store_graph
+from code_kit.index.store.parse_cache import ParseCache
 from code_kit.index.store.parsing import IMPORTS, TYPE_USES
+from code_kit.index.store.summaries import carry_over, read_summary, store_summaries
 
 if TYPE_CHECKING:
     from code_kit.analyzer.extraction.exports import Exports
@@ -36,6 +39,9 @@ class IndexedLoader(Loader):
         self._parsed = parsed
         prefix = snapshot.project.prefix
         stale = base.changed | self._affected_by(base.added_or_deleted) if base else snapshot.blobs
+        self._changed = set(map(snapshot.project.from_root, stale)) if base and len(stale) <= MAX_CHANGED else None
+        """None if they are too many to fit a summary to."""
+        self.summaries = Summaries(self._stored_summary)
         if base:
             self._broken_settings = base.broken_settings
             self.tables.hide_stored(path[len(prefix) :] for path in stale if path.startswith(prefix))
@@ -62,14 +68,16 @@ class IndexedLoader(Loader):
         return self._results(paths, TYPE_USES) if self.tables.is_open else super().type_uses(paths)
 
     def is_worth_storing(self) -> bool:
-        return (
-            not self._base or self.tables.db.execute("SELECT count(*) FROM replaced").fetchone()[0] >= _SAVE_FROM_FILES
-        )
+        """A new summary counts, as otherwise each later run would fit it to the same changes again."""
+        replaced = self.tables.db.execute("SELECT count(*) FROM replaced").fetchone()[0]
+        return not self._base or replaced >= _SAVE_FROM_FILES or bool(replaced and self.summaries.made)
 
     def store(self, *, with_graph: bool) -> None:
-        """Ends reading, and stores what was parsed."""
-        db = self.tables.db
+        """Ends reading, and stores what was parsed and summarized."""
+        db, base = self.tables.db, self._base
         broken_settings = self.broken_settings() if with_graph else {}  # Found before the lock is taken.
+        summaries = self.summaries.to_store()
+        unsettled = set(map(self.snapshot.project.from_root, self.snapshot.unsettled))
         db.execute("COMMIT")
         db.execute("BEGIN IMMEDIATE")
         with db:
@@ -77,10 +85,22 @@ class IndexedLoader(Loader):
                 delete_graphs(db, keep=0)
                 db.execute("DELETE FROM parsed")
             self._parsed.save(db, self.snapshot)
-            if with_graph:
+            is_current = not base or is_still_stored(db, base)
+            if is_current and with_graph:
                 consulted = self.linker.resolver.finder.consulted
-                store_graph(db, self.snapshot, self.options.key, self._base, consulted, broken_settings)
+                stored = store_graph(db, self.snapshot, self.options.key, base, consulted, broken_settings)
+                carry_over(db, base.id if base else None, stored, self._changed)
+                store_summaries(db, stored, summaries, unsettled)
+            elif is_current and base and self._changed is not None:
+                loaded = {source for (source,) in db.execute("SELECT source FROM replaced")}
+                store_summaries(db, base.id, summaries, self._changed | loaded | unsettled)
         self._parsed.trusted = True
+
+    def _stored_summary(self, key: str) -> Stored | None:
+        if not self._base or self._changed is None or not self.tables.is_open:
+            return None
+        found = read_summary(self.tables.db, self._base.id, key)
+        return found and (found[0], found[1] | self._changed)
 
     def _extractions(self, sources: list[str]) -> Iterator[tuple[str, Any, Any, Any]]:
         if self._base:

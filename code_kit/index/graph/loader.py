@@ -9,6 +9,7 @@ from code_kit.analyzer.resolution.finder import is_settings
 from code_kit.batches import BATCH
 from code_kit.index.graph.linker import Linker
 from code_kit.index.graph.model import GraphOptions
+from code_kit.index.graph.summaries import Summaries
 from code_kit.index.graph.tables import Row, Tables
 from code_kit.index.graph.where import ALL, LOADED, Condition, Files
 from code_kit.index.snapshots.base import Snapshot
@@ -31,6 +32,7 @@ class Loader:
         self.tables = tables or Tables()
         self.given: Mapping[str, Extraction] = {}
         """What to take for the imports of some files, instead of reading them."""
+        self.summaries = Summaries()
         self._done: set[str | Condition] = {LOADED}
         self._broken_settings: dict[str, str] | None = None
 

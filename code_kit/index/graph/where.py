@@ -65,6 +65,12 @@ def enters_folder(folder_of: Callable[[str], str | None]) -> Condition:
     return Condition("target IS NOT NULL AND instr(source, {function}(target) || '/') != 1", (), folder_of)
 
 
+def enters_layers(layers: Collection[str]) -> Condition:
+    """The target is in one of them, and the importer in none."""
+    marks = ", ".join("?" * len(layers))
+    return Condition(f"target_layer IN ({marks}) AND coalesce(source_layer, '') NOT IN ({marks})", (*layers, *layers))
+
+
 def leaves_layers(allowed: Mapping[str, Collection[str]]) -> Condition:
     """The target is in another layer than the importer, and in none that is `allowed` for that."""
     cases = (f"WHEN ? THEN target_layer NOT IN ({', '.join('?' * len(others))})" for others in allowed.values())

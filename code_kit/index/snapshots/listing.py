@@ -94,6 +94,11 @@ class Listing(Snapshot):
         own, others = (side.blobs | side.converted if side.converted else side.blobs for side in (self, other))
         return {path for path, _ in own.items() ^ others.items()}
 
+    def digest(self) -> str:
+        """Differs whenever a file does."""
+        text = "\0".join([*self.blobs, *self.blobs.values()])
+        return hashlib.sha1(text.encode(errors="surrogatepass")).hexdigest()
+
     def matches_any(self, globs: Globs, endings: tuple[str, ...] = ("",)) -> bool:
         """Whether a file matches globs that are relative to the root."""
         prefix = self.project.prefix

@@ -1,10 +1,12 @@
 """The SQLite file: parsed imports by blob hash, and the resolved graphs of a few snapshots."""
 
 import contextlib
+import marshal
 import os
 import sqlite3
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from code_kit.index import identity
 from code_kit.index.project import Project
@@ -28,6 +30,7 @@ GRAPH_TABLES = {
 _SCHEMA = [
     "CREATE TABLE parsed (key TEXT NOT NULL UNIQUE, data BLOB NOT NULL)",
     "CREATE TABLE graphs (id INTEGER PRIMARY KEY AUTOINCREMENT, root, slot, options, stamp, notes, listing)",
+    "CREATE TABLE stored_summaries (graph, key, differing, data, PRIMARY KEY (graph, key))",
     *(
         f"CREATE TABLE stored_{table} (graph, {columns}, PRIMARY KEY (graph, {key})) WITHOUT ROWID"
         for table, (columns, key) in GRAPH_TABLES.items()
@@ -133,3 +136,10 @@ def _make_room(folder: str) -> None:
     with contextlib.suppress(OSError):
         for entry in sorted(indexes, key=lambda entry: -entry.stat().st_mtime_ns)[_MAX_BUILDS - 1 :]:
             discard(entry.path)
+
+
+def unmarshal(data: bytes) -> Any:
+    try:
+        return marshal.loads(data)
+    except (EOFError, TypeError, ValueError):
+        raise DamagedIndex("the index holds a damaged value") from None

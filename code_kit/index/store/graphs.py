@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from code_kit.analyzer.resolution.finder import is_settings
 from code_kit.index.snapshots.listing import LINK, Listing
-from code_kit.index.store.database import GRAPH_TABLES
-from code_kit.index.store.parse_cache import unmarshal
+from code_kit.index.store.database import GRAPH_TABLES, unmarshal
 
 _NEAR_FILES = 100
 _GRAPHS_PER_ROOT = 5
@@ -53,6 +52,11 @@ def find_base(db: sqlite3.Connection, snapshot: Listing, options_key: str) -> Ba
     return min(bases, key=lambda base: len(base.changed), default=None)
 
 
+def is_still_stored(db: sqlite3.Connection, base: Base) -> bool:
+    """False once another process has stored a newer graph in its place."""
+    return db.execute("SELECT 1 FROM graphs WHERE id = ? AND stamp = ?", base[:2]).fetchone() is not None
+
+
 def store_graph(
     db: sqlite3.Connection,
     snapshot: Listing,
@@ -60,10 +64,8 @@ def store_graph(
     base: Base | None,
     consulted: set[str],
     broken: dict[str, str],
-) -> None:
-    """Stores the graph that the connection's temporary tables hold."""
-    if base and not db.execute("SELECT 1 FROM graphs WHERE id = ? AND stamp = ?", base[:2]).fetchone():
-        return  # Another process has stored a newer graph.
+) -> int:
+    """Stores the graph that the connection's temporary tables hold, and gives its id."""
     identity = (ascii(snapshot.project.root), snapshot.slot, snapshot.project.prefix + options_key)
     listing = snapshot.blobs | dict.fromkeys(snapshot.unsettled, "unsettled")
     notes = (consulted | base.consulted if base else consulted, broken)
@@ -73,15 +75,16 @@ def store_graph(
         for table in GRAPH_TABLES:
             db.execute(f"DELETE FROM stored_{table} WHERE graph = ? AND source IN replaced", [base.id])
             db.execute(f"INSERT INTO stored_{table} SELECT ?, * FROM fresh_{table}", [base.id])
-        return
-    same = "SELECT 1 FROM graphs WHERE (root, slot, options, listing) = (?, ?, ?, ?)"
-    if db.execute(same, (*identity, state[2])).fetchone():
-        return  # Another process has just stored the same.
+        return base.id
+    same = "SELECT id FROM graphs WHERE (root, slot, options, listing) = (?, ?, ?, ?)"
+    if found := db.execute(same, (*identity, state[2])).fetchone():
+        return int(found[0])  # Another process has just stored the same.
     graph_id = db.execute("INSERT INTO graphs VALUES (NULL, ?, ?, ?, ?, ?, ?)", (*identity, *state)).lastrowid
     for table in GRAPH_TABLES:
         db.execute(f"INSERT INTO stored_{table} SELECT ?, * FROM {table}", [graph_id])
     delete_graphs(db, keep=_GRAPHS_PER_ROOT, root=identity[0])
     delete_graphs(db, keep=_MAX_GRAPHS)
+    return graph_id or 0
 
 
 def delete_graphs(db: sqlite3.Connection, *, keep: int, root: str | None = None) -> None:
@@ -89,5 +92,5 @@ def delete_graphs(db: sqlite3.Connection, *, keep: int, root: str | None = None)
     select = "SELECT id FROM graphs WHERE root = coalesce(?, root) ORDER BY stamp DESC LIMIT -1 OFFSET ?"
     for graph_id in db.execute(select, (root, keep)).fetchall():
         db.execute("DELETE FROM graphs WHERE id = ?", graph_id)
-        for table in GRAPH_TABLES:
+        for table in (*GRAPH_TABLES, "summaries"):
             db.execute(f"DELETE FROM stored_{table} WHERE graph = ?", graph_id)

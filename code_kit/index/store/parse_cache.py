@@ -1,6 +1,5 @@
 """What was parsed, by blob hash and dialect. Branches, worktrees and commits all share it."""
 
-import marshal
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,7 +8,7 @@ from typing import Any
 from code_kit.analyzer.languages import dialect_of
 from code_kit.batches import batches
 from code_kit.index.snapshots.listing import Listing
-from code_kit.index.store.database import DamagedIndex, marks
+from code_kit.index.store.database import marks
 from code_kit.index.store.parsing import parse_all
 
 Progress = Callable[[Iterator[Any], int], Iterable[Any]]
@@ -79,10 +78,3 @@ class ParseCache:
             rows = db.execute("SELECT rowid, key FROM parsed ORDER BY rowid")
             unused = [(rowid,) for rowid, key in rows if key.partition(".")[0] not in in_use]
             db.executemany("DELETE FROM parsed WHERE rowid = ?", unused[:excess])
-
-
-def unmarshal(data: bytes) -> Any:
-    try:
-        return marshal.loads(data)
-    except (EOFError, TypeError, ValueError):
-        raise DamagedIndex("the index holds a damaged value") from None

@@ -3,17 +3,20 @@
 import json
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from code_kit.documents import field, parse_json, strings
 from code_kit.errors import UserError
 from code_kit.files import read_user_file, write_user_file
 from code_kit.index.graph.graph import Graph
+from code_kit.index.memo import remembered
 from code_kit.index.project import BASELINE_PATH, Project
 from code_kit.rules.kinds.registry import KINDS
 from code_kit.rules.violation import Entry
 
 _OWN_KEYS = ("version", "violations", "layers", "recordedAt")
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 class BaselineError(UserError):
@@ -40,18 +43,18 @@ class Baseline(NamedTuple):
 NO_BASELINE = Baseline([], [], {})
 
 
-def load_baseline(project: Project, parse: Callable[[bytes], Any] = parse_json) -> Baseline | None:
+def load_baseline(project: Project) -> Baseline | None:
     try:
         data = read_user_file(project.absolute(BASELINE_PATH), "it")
     except UserError as error:
         raise BaselineError(str(error).rstrip(".")) from None
-    return None if data is None else parse_baseline(data, parse)
+    return None if data is None else parse_baseline(data, partial(remembered, project, parse_json))
 
 
 def usable_entries(graph: Graph) -> list[Entry]:
     """The entries of the baseline on disk. For a hook, one that cannot be read excuses nothing."""
     try:
-        return (load_baseline(graph.project, graph.snapshot.parse_json) or NO_BASELINE).entries(graph)
+        return (load_baseline(graph.project) or NO_BASELINE).entries(graph)
     except BaselineError:
         return []
 
@@ -90,9 +93,16 @@ def entry_json(entry: Entry) -> dict[str, Any]:
     return {"rule": entry.rule, "from": entry.source, **target, **name, "typeOnly": entry.type_only}
 
 
+class Encoded(str):
+    """An item of a top-level list that is JSON already."""
+
+
+def encode(value: object) -> str:
+    return value if isinstance(value, Encoded) else _encode(value)
+
+
 def json_by_line(document: dict[str, Any]) -> str:
     """JSON with one line for each item of a top-level list, which diffs, merges and greps well."""
-    encode = json.JSONEncoder(ensure_ascii=False).encode
 
     def value(item: Any) -> str:
         is_spread = isinstance(item, list) and item

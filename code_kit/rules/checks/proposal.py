@@ -20,17 +20,23 @@ class Change(NamedTuple):
 
 def may_add_imports(config: Config, changes: dict[str, Change]) -> bool:
     """False where no violation can come of the changes, which is quick to tell and true of most edits."""
-    config = config.for_edits
     sources = [path for path, change in changes.items() if path.endswith(WITH_IMPORTS) and change.new is not None]
-    if not any(config.covers(path) or config.needs_whole_graph for path in sources):
-        return False
+
+    def are_judged() -> bool:
+        return any(config.for_edits.covers(path) or config.for_edits.needs_whole_graph for path in sources)
+
     # Of several files, one that appears, goes or holds settings may give the others' imports other targets.
-    return len(changes) > 1 or any(additions(config, sources[0], changes[sources[0]])[:2])
+    if len(changes) > 1 or not sources:
+        return are_judged()
+    # Asking the rules takes longer than reading one file, so they go first only where they are likely to settle it.
+    if not (config.sees_loads or config.layer_of(sources[0]) or are_judged()):
+        return False
+    return any(additions(config, sources[0], changes[sources[0]])[:2]) and are_judged()
 
 
 def additions(config: Config, path: str, change: Change) -> Extraction:
     """The imports that a source file gains or may begin to load, and what keeps its new content from being read."""
-    return _additions(path, change, any(kind.sees_loads for kind in config.kinds))
+    return _additions(path, change, config.sees_loads)
 
 
 @lru_cache(maxsize=64)

@@ -1,45 +1,19 @@
 """The violations and the blind spots that the working tree has gained since an agent started."""
 
-from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 from code_kit.analyzer.resolution.finder import is_settings
-from code_kit.index import git
-from code_kit.index.project import Project, short_name
+from code_kit.index.project import short_name
 from code_kit.index.snapshots.commits import head_tree
 from code_kit.index.workspace import Workspace
-from code_kit.notes import Note
 from code_kit.rules.baseline.file import usable_entries
 from code_kit.rules.baseline.matching import entries_of, new_violations
 from code_kit.rules.checks.blind_spots import blind_spots, new_blind_spots
 from code_kit.rules.checks.earlier import Earlier
+from code_kit.rules.checks.start import Drift, Start, signature, start_at_head
 from code_kit.rules.checks.tree import problems_in
 from code_kit.rules.config.model import Config
 from code_kit.rules.judge import judge, scope_of, violations_in
-from code_kit.rules.violation import Entry, Violation
-
-
-class Start(NamedTuple):
-    """How things stood when an agent started."""
-
-    commit: str | None
-    rules: str
-    """Tells whether the config has changed since."""
-    entries: list[Entry] | None
-    """None stands for those of the commit."""
-    blind_spots: Sequence[str] = ()
-    """The keys of what could not be judged, and a signature of the settings files."""
-
-
-class Drift(NamedTuple):
-    gained: list[Violation]
-    """Neither baselined nor there at the start."""
-    excused: list[Violation]
-    """Baselined, but known not to have been there at the start."""
-    unread: list[Note]
-    blind_spots: dict[str, Note]
-    """What can no longer be judged, by a key that stays the same until it is mended."""
 
 
 def take_start(workspace: Workspace, config: Config) -> Start:
@@ -47,11 +21,6 @@ def take_start(workspace: Workspace, config: Config) -> Start:
     entries = entries_of(violations_in(scope, config.kinds))
     keys = [_settings_signature(workspace), *(spot.key for spot in blind_spots(scope, config))]
     return start_at_head(workspace.project, config)._replace(entries=entries, blind_spots=keys)
-
-
-def start_at_head(project: Project, config: Config) -> Start:
-    """Stands in for a start that was not recorded."""
-    return Start(project.git_dir and git.find_commit(project.top, "HEAD"), signature(config), None)
 
 
 def drift_since(workspace: Workspace, start: Start, config: Config, *, is_finishing: bool = False) -> Drift:
@@ -75,10 +44,6 @@ def drift_since(workspace: Workspace, start: Start, config: Config, *, is_finish
         spots = [spot for spot in new_blind_spots(spots, scope, config, earlier()) if spot.found not in refused]
     unread = [note for note in problems_in(scope, config) if note.is_unread]
     return Drift(gained, excused, unread, {spot.key: spot.note for spot in spots})
-
-
-def signature(config: Config) -> str:
-    return short_name(ascii(config.document))
 
 
 def _settings_signature(workspace: Workspace) -> str:

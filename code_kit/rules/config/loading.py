@@ -35,9 +35,12 @@ def parse_config(project: Project, data: bytes, name: str = CONFIG_PATH) -> Conf
         document, problems = validate(data)
         if problems:
             raise ConfigError(name, problems)
-        return document
+        return document, Config(document).sees_loads
 
-    return Config(remembered(project, valid_config, data, reads=(SCHEMA_PATH,)))
+    document, sees_loads = remembered(project, valid_config, data, reads=(SCHEMA_PATH,))
+    config = Config(document)
+    config.sees_loads = sees_loads  # Most writes are then let through without importing the kinds of rule.
+    return config
 
 
 def required(config: Config | None) -> Config:

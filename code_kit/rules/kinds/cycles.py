@@ -1,24 +1,22 @@
 """`cycles`: files, or folders, packages or layers, do not load each other in a circle. Only eager imports count."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache, cached_property, partial
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from code_kit.analyzer.loads import EAGER
 from code_kit.documents import field
-from code_kit.index.algorithms.traversal import directed_graph, tangles
+from code_kit.index.algorithms.traversal import Neighbours, shortest_way, tangles
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.index.queries.groups import DEFAULT_DEPTH, GROUPINGS, grouping
+from code_kit.index.queries.searches import imports_in_cycles
 from code_kit.rules.kinds.kind import RuleKind, paths_of, rule_schema
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.rule import JsonPath, Problems, Rule
 from code_kit.rules.violation import MAX_CHAIN_HOPS, Violation, violation_of
 from code_kit.wording import counted, listed
-
-if TYPE_CHECKING:
-    import networkx
 
 _ADVICE = "Move what both sides need to a {} of its own, or load one side with `import type` or `import()`."
 # A search may visit its whole tangle. Each tangle has this many visits, so that listing its cycles stays linear.
@@ -39,7 +37,7 @@ class Cycles(RuleKind):
     needs_whole_graph = True
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
-        of_files = cache(lambda: scope.graph.imports_in_cycles(scope.only))
+        of_files = cache(lambda: imports_in_cycles(scope.graph, scope.only))
         for rule in self.rules:
             by, depth = _nodes(rule)
             if by == "file":
@@ -111,15 +109,17 @@ class _Tangle:
 
     def cycle_through(self, found: Import) -> list[Import]:
         """A shortest one, or nothing once the searches are used up."""
-        import networkx
-
         self._searches_left -= 1
         if self._searches_left < 0:
             return []
         start, end = self._node_of(found.target or ""), self._node_of(found.source)
-        way_back = networkx.bidirectional_shortest_path(self._graph, start, end)
+        way_back = shortest_way(start, end, *self._neighbours)
         return [found, *(self.first_along[step] for step in pairwise(way_back[:MAX_CHAIN_HOPS]))]
 
     @cached_property
-    def _graph(self) -> "networkx.DiGraph[str]":
-        return directed_graph(self.first_along)
+    def _neighbours(self) -> tuple[Neighbours, Neighbours]:
+        targets, sources = defaultdict(list), defaultdict(list)
+        for source, target in self.first_along:
+            targets[source].append(target)
+            sources[target].append(source)
+        return targets, sources

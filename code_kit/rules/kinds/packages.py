@@ -30,7 +30,7 @@ class DeniedPackages(RuleKind):
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
         def is_denied(source_layer: str, specifier: str, package: str) -> bool:
-            return bool(source_layer and package) and _matches(self._denied[source_layer], specifier, package)
+            return bool(source_layer and package) and matches_package(self._denied[source_layer], specifier, package)
 
         denying = [name for name, patterns in self._denied.items() if patterns]
         conditions = where.OF_A_PACKAGE, where.one_of("source_layer", denying), where.holds(is_denied)
@@ -59,9 +59,9 @@ class DeniedPackages(RuleKind):
 
 
 def names_package(patterns: Globs, found: Import) -> bool:
-    return found.package is not None and _matches(patterns, found.specifier, found.package)
+    return found.package is not None and matches_package(patterns, found.specifier, found.package)
 
 
-def _matches(patterns: Globs, specifier: str, package: str) -> bool:
+def matches_package(patterns: Globs, specifier: str, package: str) -> bool:
     names = spellings(package) if specifier.startswith(".") else spellings(package) | spellings(specifier)
     return any(map(patterns, names))

@@ -10,10 +10,11 @@ from code_kit.globs import Globs
 from code_kit.index.algorithms.traversal import reachable
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
+from code_kit.index.queries.searches import imports_from, leading_to
 from code_kit.rules.kinds.chains import ADVICE, Chains, Link, by_source
 from code_kit.rules.kinds.kind import GLOBS, NAMES, RuleKind, rule_schema
 from code_kit.rules.kinds.layers import unknown_layers
-from code_kit.rules.kinds.packages import names_package
+from code_kit.rules.kinds.packages import matches_package, names_package
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.rule import Document, Layer, Problems, Rule
 from code_kit.rules.violation import Violation, violation_of
@@ -43,12 +44,16 @@ class Reach(RuleKind):
         self._packages = Globs((name for rule in self.rules for name in rule.document.get("packages", ())), below=False)
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
-        outgoing = by_source(scope.graph.imports(where.ALL, where.MAY_LOAD))
+        graph = scope.graph
         for rule in self.rules:
             ends = _Ends(rule)
+            leading_on = leading_to(graph, ends.last_files(scope))
+            starts = _starts(rule, scope, leading_on)
+            outgoing = by_source(imports_from(graph, starts, leading_on, ends.is_end))
             is_excused = partial(scope.exceptions.excuse, self.name, name=rule.document["name"])
-            chains = Chains(scope.graph, ends.is_end, (EAGER, LAZY))
-            yield from map(ends.violation, chains.links(_starts(rule, scope), outgoing, is_excused))
+            yield from map(
+                ends.violation, Chains(graph, ends.is_end, (EAGER, LAZY)).links(starts, outgoing, is_excused)
+            )
 
     def describe(self, rule: Rule) -> str:
         return f"must not reach {listed(rule.document.get('layers', []) + rule.document.get('packages', []))}"
@@ -64,15 +69,15 @@ class Reach(RuleKind):
         targets = defaultdict(list)
         for source, target in scope.graph.edges(where.ALL, where.MAY_LOAD, where.OF_A_FILE):
             targets[source].append(target)
-        return reachable((path for rule in self.rules for path in _starts(rule, scope)), targets)
+        return reachable((path for rule in self.rules for path in _starts(rule, scope, where.ALL)), targets)
 
     def edge(self, found: Import) -> Hashable:
         may_lead_on = (found.target or names_package(self._packages, found)) and found.loads != NEVER
         return (found.state, found.target or found.specifier, found.directive) if may_lead_on else None
 
 
-def _starts(rule: Rule, scope: Scope) -> list[str]:
-    in_layer = scope.graph.importers(where.one_of("source_layer", [rule.document["name"]]))
+def _starts(rule: Rule, scope: Scope, files: where.Files) -> list[str]:
+    in_layer = scope.graph.importers(files, where.one_of("source_layer", [rule.document["name"]]))
     return sorted(path for path in in_layer if not scope.ignore(path))
 
 
@@ -85,6 +90,22 @@ class _Ends:
         self._layers = rule.document.get("layers", ())
         self._packages = Globs(rule.document.get("packages", ()), below=False)
         self._verdicts: dict[tuple[str, str], bool] = {}
+
+    def last_files(self, scope: Scope) -> set[str]:
+        """At least those in which a chain can end."""
+        graph = scope.graph
+
+        def is_named(specifier: str, package: str | None) -> bool:
+            return package is not None and matches_package(self._packages, specifier, package)
+
+        def among(files: where.Files) -> set[str]:
+            found = graph.imports(files, where.MAY_LOAD, where.enters_layers(self._layers))
+            if self._packages:
+                found += graph.imports(files, where.MAY_LOAD, where.OF_A_PACKAGE, where.holds(is_named))
+            return {one.source for one in found}
+
+        key = f"last files {self._layers!a} {self._packages.patterns!a}"
+        return graph.summaries.get(key, lambda: among(where.ALL), lambda stored, changed: stored | among(changed))
 
     def is_end(self, found: Import) -> bool:
         if found.target_layer in self._layers:

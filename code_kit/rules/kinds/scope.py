@@ -8,6 +8,7 @@ from code_kit.globs import Globs
 from code_kit.index.graph import where
 from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.kinds.barrels import Barrels
+from code_kit.rules.rule import Document
 
 if TYPE_CHECKING:
     from code_kit.index.graph.graph import Graph
@@ -16,14 +17,23 @@ if TYPE_CHECKING:
 
 
 class Scope:
-    def __init__(self, graph: "Graph", ignore: Globs, exceptions: Exceptions, only: Collection[str] | None) -> None:
+    def __init__(self, graph: "Graph", document: Document, ignore: Globs, only: Collection[str] | None) -> None:
         self.graph = graph
+        self.document = document
+        """The config."""
         self.ignore = ignore
-        self.exceptions = exceptions
+        self.exceptions = Exceptions(document)
+        self.borrowed_tags: Manifests | None = None
+        """Set to judge by the tags of another snapshot."""
         self.only = None if only is None else set(only)
         """The files whose violations are wanted, if not all."""
         self.known_places: Places | None = None
         self._imported: tuple[where.Files, dict[str, list[str]]] | None = None
+
+    def narrowed(self, only: Collection[str]) -> "Scope":
+        narrow = Scope(self.graph, self.document, self.ignore, only)
+        narrow.exceptions = self.exceptions
+        return narrow
 
     def files(self, in_a_whole_tree: where.Files) -> where.Files:
         return in_a_whole_tree if self.only is None else self.only
@@ -33,10 +43,10 @@ class Scope:
 
     @cached_property
     def manifests(self) -> "Manifests":
-        """Where the tags of Nx and Turborepo come from. Set it to judge by those of another snapshot."""
+        """Where the tags of Nx and Turborepo come from."""
         from code_kit.index.queries.tags import Manifests
 
-        return Manifests(self.graph.snapshot)
+        return self.borrowed_tags or Manifests(self.graph.snapshot)
 
     def places(self, places: Collection[str]) -> "Places":
         """For selectors. The kinds share the largest that was asked for, and with it what each selector matched."""

@@ -183,3 +183,18 @@ def test_what_the_agent_makes_unjudgeable_blocks_the_stop_but_no_tool(layered):
     refusal = agent.send("stop").refusal
     assert all(path in refusal for path in ("src/db/client.ts:1", "tsconfig.json"))
     assert "./missing" not in refusal
+
+
+@pytest.mark.parametrize("event", ["after", "stop"])
+def test_an_unchanged_tree_is_not_judged_again(layered, event):
+    def call():
+        env = {"PYTHONPROFILEIMPORTTIME": "1"}
+        reply = agent.shell("ls", "after", env=env) if event == "after" else agent.send("stop", env=env)
+        return "code_kit.rules.judge" in reply.stderr, bool(reply.refusal or reply.context)
+
+    agent = Agent(layered)
+    agent.send("start")
+    layered.write({ORDER: layered.read(ORDER) + "\n"})
+    assert [call(), call()] == [(True, False), (False, False)]
+    layered.write({ORDER: BAD})
+    assert call() == (True, True)

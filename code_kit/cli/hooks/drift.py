@@ -1,0 +1,32 @@
+"""What an agent has broken since it started. Most commands change no file, and then nothing is judged again."""
+
+import time
+
+from code_kit import __version__
+from code_kit.cli.hooks.events import AFTER, Event
+from code_kit.cli.hooks.known_rules import stamp
+from code_kit.cli.hooks.session_state import CLEAN_TREES, SessionState
+from code_kit.index.git.status import prefetching
+from code_kit.index.project import BASELINE_PATH, Project
+from code_kit.rules.checks.start import Drift, Start, signature
+from code_kit.rules.config.model import Config
+
+
+def drift_in(project: Project, config: Config, start: Start, state: SessionState, event: Event) -> Drift:
+    is_finishing = event.kind != AFTER
+    fact = CLEAN_TREES[is_finishing]
+    # Exceptions expire by the day, and git may ignore the baseline.
+    given = [__version__, signature(config), start.commit, time.strftime("%F"), stamp(project.absolute(BASELINE_PATH))]
+    with prefetching(project):  # git runs while Python imports.
+        from code_kit.index.workspace import Workspace
+
+        with Workspace(project) as workspace:
+            if not event.edits and state.own(fact) == [*given, workspace.tree.digest()]:
+                return Drift([], [], [], {})
+            from code_kit.rules.checks.since_start import drift_since
+
+            rules = config if is_finishing else config.for_edits
+            drift = workspace.ask(drift_since, start, rules, is_finishing=is_finishing)
+            if not any(drift) and not workspace.tree.unsettled:
+                state.keep(fact, [*given, workspace.tree.digest()])
+            return drift

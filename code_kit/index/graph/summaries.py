@@ -1,0 +1,37 @@
+"""What was worked out about a whole graph. The index keeps it, so that a later run only has to fit it to the change."""
+
+import marshal
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Stored = tuple[Any, set[str]]
+"""A value, and the files that may differ from those that it was made for."""
+
+MAX_CHANGED = 200  # Beyond this, making a value once more is quicker than fitting it on every run.
+
+
+class Summaries:
+    def __init__(self, read: Callable[[str], Stored | None] = lambda _key: None) -> None:
+        self.made: dict[str, Any] = {}
+        """The values that hold for this very graph, and are worth storing."""
+        self._read = read
+        self._values: dict[str, Any] = {}
+
+    def get(self, key: str, make: Callable[[], T], fit: Callable[[T, set[str]], T | None]) -> T:
+        """`key` names all that the value depends on besides the graph. A value is plain data, and never None.
+
+        `fit` takes a stored value and the paths that were since added, deleted or changed, or whose imports may have
+        other targets. It gives None if the value has to be made anew.
+        """
+        if key not in self._values:
+            stored = self._read(key)
+            value = fit(*stored) if stored and len(stored[1]) <= MAX_CHANGED else None
+            if value is None:
+                value = self.made[key] = make()
+            self._values[key] = value
+        found: T = self._values[key]
+        return found
+
+    def to_store(self) -> Iterable[tuple[str, bytes]]:
+        return [(key, marshal.dumps(value)) for key, value in self.made.items()]
