@@ -1,5 +1,6 @@
 """Puts files into the groups that a picture or a cycle search takes as its nodes."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
@@ -24,11 +25,18 @@ def grouping(graph: "Graph", by: str, depth: int = DEFAULT_DEPTH) -> Callable[[s
         return "/".join(folder.split("/")[:depth]) or ROOT
 
     @cache
+    def shared_names() -> set[str]:
+        packages = filter(None, map(graph.package_around, set(map(parent, graph.sources()))))
+        counts = Counter(name for name, _ in {(package.name, package.folder) for package in packages})
+        return {name for name, count in counts.items() if name and count > 1}
+
+    @cache
     def package_around(folder: str) -> str:
         package = graph.package_around(folder)
         if package is None:
             return cut(folder)
-        return package.name or project.from_root(package.folder) or ROOT
+        home = project.from_root(package.folder) or ROOT
+        return f"{package.name} ({home})" if package.name in shared_names() else package.name or home
 
     node_of: dict[str, Callable[[str], str]] = {
         "folder": lambda path: cut(parent(path)),

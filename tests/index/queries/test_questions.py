@@ -93,3 +93,11 @@ def test_a_query_leaves_the_graph_as_it_was(repo):
 
     before, after = ask(repo.write({"a.ts": importing("./b"), "b.ts": ""}), question)
     assert len(before) == 1 and after == before
+
+
+def test_two_packages_of_one_name_form_no_cycle_with_a_third(repo):
+    manifests = {f"{folder}/package.json": {"name": name} for folder, name in {"a": "ui", "b": "x", "c": "ui"}.items()}
+    repo.write(manifests | {"a/i.ts": "import '../b/i';", "b/i.ts": "import '../c/i';", "c/i.ts": ""})
+    assert repo.json("cycles", "--by", "package")["cycles"] == []
+    repo.write({"c/i.ts": "import '../a/i';"})
+    assert "ui (a), ui (c), x" in repo.run("cycles", "--by", "package").stdout

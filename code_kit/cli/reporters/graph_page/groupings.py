@@ -1,14 +1,12 @@
 """The ways in which the page can group its files."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 from code_kit.cli.reporters.graph_page.lines import File
 from code_kit.cli.reporters.terminal import printable
 from code_kit.index.graph.graph import Graph
-from code_kit.index.queries.groups import ROOT, grouping
-from code_kit.paths import parent
+from code_kit.index.queries.groups import grouping
 
 _OFFERED_DEPTHS = {1, 2, 3}
 
@@ -18,13 +16,10 @@ def offered_groupings(graph: Graph, files: list[File], by: str, depth: int) -> l
     choices = [("folder", cut) for cut in sorted(_OFFERED_DEPTHS | {depth})]
     choices += ((kind, depth) for kind in is_offered if is_offered[kind] or kind == by)
     paths = [file.path for file in files]
-    offered = []
-    for kind, cut in choices:
-        nodes = list(map(grouping(graph, kind, cut), paths))
-        if kind == "package":
-            nodes = _told_apart(graph, paths, nodes)
-        offered.append(described(kind, cut, nodes, is_asked=(kind, cut) == (by, depth)))
-    return offered
+    return [
+        described(kind, cut, map(grouping(graph, kind, cut), paths), is_asked=(kind, cut) == (by, depth))
+        for kind, cut in choices
+    ]
 
 
 def described(kind: str, depth: int, nodes: Iterable[str], *, is_asked: bool) -> dict[str, Any]:
@@ -37,12 +32,3 @@ def column(values: Iterable[str]) -> dict[str, Any]:
     names: dict[str, int] = {}
     of_file = [names.setdefault(value, len(names)) for value in values]
     return {"names": list(map(printable, names)), "ofFile": of_file}
-
-
-def _told_apart(graph: Graph, paths: list[str], names: list[str]) -> list[str]:
-    """Adds its folder to the name of a package that shares it with another."""
-    packages = {folder: graph.package_around(folder) for folder in set(map(parent, paths))}
-    homes = {folder: graph.project.from_root(found.folder) or ROOT for folder, found in packages.items() if found}
-    placed = [(name, homes.get(parent(path))) for path, name in zip(paths, names, strict=True)]
-    counts = Counter(name for name, _ in set(placed))
-    return [f"{name} ({home})" if home and counts[name] > 1 else name for name, home in placed]
