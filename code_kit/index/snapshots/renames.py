@@ -19,6 +19,10 @@ from code_kit.index.snapshots.listing import Listing
 _DIFF = ("-z", "--name-status", "--find-renames", "-l0")
 _REMOVALS = ("log", "-m", "--no-renames", "--no-follow", "--no-show-signature", "--diff-filter=D", "--format=%H", "-s")
 _MAX_RENAMES_IN_A_ROW = 20
+_MAX_COMPARED = 40  # In the history, reading each file takes a process.
+_PATH_STRING = rb"""(?<=['"])(?:\.|[^'"\n/]*+/)[^'"\n]*+(?=['"])"""
+_Read = Callable[[str, bool], bytes]
+"""Takes a path, and whether it is an old one."""
 _WORD = rb"""'[^'\n]*'|"[^"\n]*"|([A-Za-z_$][\w$]*)"""
 _KEYWORDS = frozenset(
     b" import export from require module exports default as type const let var function return".split(b" ")
@@ -72,11 +76,8 @@ def _renames_in_history(top: str, tip: str, paths: list[str]) -> dict[str, str]:
         wanted = set(batch)
         for commit in reversed(dict.fromkeys(commits)):
             changes = git.run(top, "diff-tree", "-r", "-m", "--no-commit-id", *_DIFF, commit)
-            renames |= {
-                old: new
-                for old, new in _pairs(changes, str, partial(_are_alike_in, top, commit)).items()
-                if old in wanted
-            }
+            pairs = _pairs(changes, str, partial(_content_in, top, commit), _share_words)
+            renames |= {old: new for old, new in pairs.items() if old in wanted}
     return renames
 
 
@@ -102,17 +103,14 @@ def _pair_contents(
                     contents[path] = snapshot.read(path).replace(b"\r\n", b"\n")
                     file.write(contents[path])
         changes = git.finish(git.start(folder, "diff", "--no-index", *_DIFF, "old", "new"), succeeds=(0, 1))
-
-    def are_alike(source: str, to: str) -> bool:
-        return by_name_alone or _share_words(contents.get(source, b""), contents.get(to, b""))
-
-    return _pairs(as_text(changes), names.__getitem__, are_alike)
+    are_alike = (lambda *_: True) if by_name_alone else _share_words
+    return _pairs(as_text(changes), names.__getitem__, lambda path, _: contents.get(path, b""), are_alike)
 
 
-def _are_alike_in(top: str, commit: str, source: str, to: str) -> bool:
-    parents = git.run(top, "rev-parse", commit + "^@").split()
-    old = next(filter(None, (git.attempt(top, "cat-file", "blob", as_bytes(f"{one}:{source}")) for one in parents)), "")
-    return _share_words(old.encode(), (git.attempt(top, "cat-file", "blob", as_bytes(f"{commit}:{to}")) or "").encode())
+def _content_in(top: str, commit: str, path: str, is_old: bool) -> bytes:
+    commits = git.run(top, "rev-parse", commit + "^@").split() if is_old else [commit]
+    texts = (git.attempt(top, "cat-file", "blob", as_bytes(f"{one}:{path}")) for one in commits)
+    return next(filter(None, texts), "").encode()
 
 
 def _share_words(one: bytes, other: bytes) -> bool:
@@ -121,7 +119,9 @@ def _share_words(one: bytes, other: bytes) -> bool:
     return 2 * len(fewer & more) > len(fewer) or not more
 
 
-def _pairs(changes: str, path_of: Callable[[str], str], are_alike: Callable[[str, str], bool]) -> dict[str, str]:
+def _pairs(
+    changes: str, path_of: Callable[[str], str], read: _Read, are_alike: Callable[[bytes, bytes], bool]
+) -> dict[str, str]:
     """The renames in git's output, and moves that it misses because fixing the imports rewrote most of a small file."""
     renames = {}
     unpaired: dict[str, set[str]] = defaultdict(set)
@@ -136,11 +136,23 @@ def _pairs(changes: str, path_of: Callable[[str], str], are_alike: Callable[[str
     namesakes = {
         source: to
         for source, to in namesakes.items()
-        if renames.get(source) == to or _stem(source) == _stem(to) or are_alike(source, to)
+        if renames.get(source) == to or _stem(source) == _stem(to) or are_alike(read(source, True), read(to, False))
     }
     # Among files that are much alike, git may cross the pairs. Then their names know better.
     taken = set(namesakes.values())
-    return namesakes | {old: new for old, new in renames.items() if old not in namesakes or new not in taken}
+    pairs = namesakes | {old: new for old, new in renames.items() if old not in namesakes or new not in taken}
+    return pairs | _same_but_for_paths(unpaired["D"] - pairs.keys(), unpaired["A"] - set(pairs.values()), read)
+
+
+def _same_but_for_paths(removed: set[str], added: set[str], read: _Read) -> dict[str, str]:
+    """Pairs the sources that alone are equal without the paths in their strings, as `move` leaves a renamed one."""
+    sides = [[path for path in paths if path.endswith(SOURCES)] for paths in (removed, added)]
+    by_text: dict[bytes, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    if all(sides) and sum(map(len, sides)) <= _MAX_COMPARED:
+        for side, paths in enumerate(sides):
+            for path in paths:
+                by_text[re.sub(_PATH_STRING, b"", read(path, side == 0)).strip()][side].append(path)
+    return {old[0]: new[0] for text, (old, new) in by_text.items() if text and len(old) == len(new) == 1}
 
 
 def _namesakes(removed: set[str], added: set[str]) -> dict[str, str]:

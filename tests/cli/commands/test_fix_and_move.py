@@ -43,3 +43,10 @@ def test_a_move_that_adds_a_violation_needs_force(layered):
     assert all_files(layered) == before
     layered.run("move", "src/domain/order.ts", "src/db", "--force")
     assert layered.violations() == [("layer", "src/ui/page.ts", "src/db/order.ts")]
+
+
+def test_the_gate_accepts_a_move_that_carried_its_baseline_entry(layered):
+    layered.write({"src/ui/page.ts": "import '../db/client';"}).run("baseline", "--write")
+    layered.commit().git("checkout", "-qb", "work")
+    layered.run("move", "src/ui/page.ts", "src/ui/shop/home.ts")
+    layered.commit().run("verify", "--base", "main")
