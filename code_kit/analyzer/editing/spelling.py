@@ -75,45 +75,34 @@ class Speller:
     def _proposals(
         self, importer: Importer, target: str, like: Example, neighbours: Neighbours, kind: str
     ) -> Iterator[str]:
-        def paths(example: Example) -> list[str]:
-            names_index = example.names_index
-            if names_index is None and basename(target).startswith("index."):
-                names_index = next((it.names_index for it in neighbours() if it.names_index is not None), False)
-            return list(endings(target, example, names_index=bool(names_index)))
-
-        def relatives(example: Example) -> Iterator[str]:
-            for path in paths(example):
-                way = relative(importer.folder, path, like.request if is_beside else ".")
-                yield way if path == parent(target) else way.rstrip("/")
-
+        """The form of the example comes first. But into another package, its name comes before a relative path."""
+        paths = _paths(target, like, neighbours)
         is_beside = is_relative(like.request) or (kind in _BESIDE_KINDS and not self._is_module(importer, like))
         package = self.package_of(target)
         is_inside = package is self._resolver.packages.project(importer.folder)
-        if is_beside and is_inside:
-            yield from relatives(like)
         if not is_beside:
-            yield from _with_prefixes_of(like.request, paths(like), is_package=not self._is_alias(importer, like))
+            yield from _with_prefixes_of(like.request, paths, is_package=not self._is_alias(importer, like))
         if package and package.name and not is_inside and self._may_name(importer, package, like):
-            yield from self._exported(importer, package, target, paths(like), kind)
-            by_name = [it for it in neighbours() if split_name(it.request)[0] == package.name]
-            for example in (
-                [like, *by_name] if self._resolver.packages.sibling(importer.folder, _name(like)) else by_name
-            ):
-                yield from _with_prefixes_of(
-                    package.name + split_name(example.request)[1], paths(example), is_package=True
-                )
+            yield from self._exported(importer, package, target, paths, kind)
+            examples = [it for it in neighbours() if _name(it) == package.name]
+            if self._resolver.packages.sibling(importer.folder, _name(like)):
+                examples.insert(0, like)
+            for example in examples:
+                request = package.name + split_name(example.request)[1]
+                yield from _with_prefixes_of(request, _paths(target, example, neighbours), is_package=True)
         if is_beside:
-            yield from relatives(like)
+            yield from _relatives(importer, target, paths, like.request)
             return
         nearby = [it for it in neighbours() if is_relative(it.request) and it.target.endswith(SCRIPTS)]
-        has_aliases = any(
-            not is_relative(it.request) and it != like and self._is_alias(importer, it) for it in neighbours()
-        )
-        if is_inside and nearby and not has_aliases and not self._is_alias(importer, like):
-            yield from relatives(nearby[0])
-        yield from self._aliased(importer, paths(like), neighbours())
-        is_script = target.endswith(SCRIPTS) and not like.extension
-        yield from relatives((nearby[0] if nearby else _usual(importer)) if is_script else like)
+        if target.endswith(SCRIPTS) and not like.extension:  # An alias may supply an extension that a path needs.
+            relative_paths = _paths(target, nearby[0] if nearby else _usual(importer), neighbours)
+        else:
+            relative_paths = paths
+        relatives = _relatives(importer, target, relative_paths, ".")
+        if is_inside and nearby and not any(self._is_alias(importer, it) for it in neighbours()):
+            yield from relatives
+        yield from self._aliased(importer, paths, neighbours())
+        yield from relatives
 
     def _exported(
         self, importer: Importer, package: Package, target: str, paths: list[str], kind: str
@@ -191,6 +180,19 @@ def _usual(importer: Importer) -> Example:
     )
     runs_in_node = importer.tsconfig.follows_node if importer.tsconfig else importer.extension in JAVASCRIPT
     return Example("./a.js" if is_module and runs_in_node else "./a", "a.ts")
+
+
+def _paths(target: str, example: Example, neighbours: Neighbours) -> list[str]:
+    names_index = example.names_index
+    if names_index is None and basename(target).startswith("index."):
+        names_index = next((it.names_index for it in neighbours() if it.names_index is not None), False)
+    return list(endings(target, example, names_index=bool(names_index)))
+
+
+def _relatives(importer: Importer, target: str, paths: list[str], like: str) -> Iterator[str]:
+    for path in paths:
+        way = relative(importer.folder, path, like)
+        yield way if path == parent(target) else way.rstrip("/")
 
 
 def _tails(path: str) -> list[str]:

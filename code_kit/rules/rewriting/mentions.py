@@ -15,7 +15,10 @@ from code_kit.paths import basename, join, parent, upwards
 from code_kit.rules.rewriting.relocation import Relocation
 from code_kit.rules.rewriting.rewrite import Rewrite
 
-_PATH = r"[\w@.~+-][\w@.~+/\[\]-]*"
+_PATH = r"[\w@.~+-](?:[\w@.~+$/\[\]-]|(?<=/)\([\w.-]+\))*"
+_RELATIVE_STRING = "|".join(
+    rf"(?<={opener})\.\.?/(?:(?!\$\{{)[^{closer}*?])*" for opener, closer in ("''", '""', "``", (r"url\(", ")"))
+)
 _TEXT_FILES = (*WITH_IMPORTS, ".json", ".jsonc", ".yaml", ".yml", ".toml", ".html", ".md", ".sh")
 _FOLDERS_OF_THE_TOP = (".github/", ".circleci/", ".husky/")
 """The paths in their files start at the top of the repository."""
@@ -36,6 +39,7 @@ def outdated_paths(graph: Graph, new_paths: Mapping[str, str], relocate: Relocat
         imported = {found.specifier for found in graph.imports([project.from_root(path)])}
         if file := rewrite.get(project.from_root(path)):
             imported.update(file.old[start:end].decode(errors="replace") for start, end, _ in file.edits)
+        imported = {re.split(r"[*?]|\$\{", specifier)[0] for specifier in imported}  # As far as a word goes.
         is_code = path.endswith(WITH_IMPORTS) and not is_settings(path)
         for line, word in _words(text, only_relative=is_code):
             named = join(folder, word)
@@ -74,7 +78,7 @@ def _files_to_search(listing: Listing, new_paths: Mapping[str, str], relocate: R
 
 
 def _words(text: str, *, only_relative: bool) -> Iterator[tuple[int, str]]:
-    pattern = r"""(?<=['"`(])\.\.?/[\w@.~+/\[\]-]*""" if only_relative else _PATH
+    pattern = _RELATIVE_STRING if only_relative else _PATH
     for number, line in enumerate(text.split("\n"), 1):
         for word in re.findall(pattern, line.replace("<rootDir>/", "./").replace('src="/', 'src="./')):
             yield number, word

@@ -25,6 +25,8 @@ class Relocation:
 
 def checked_move(project: Project, source: str, destination: str, cwd: str = ".") -> tuple[str, str]:
     """The old and the new path, from the root, for two arguments as `git mv` takes them. Raises UserError."""
+    if not source or not destination:
+        raise UserError("FROM and TO may not be empty. Name what to move, and where to.")
     old = _own_path(project, source, cwd)
     if not os.path.lexists(project.absolute(old)):
         raise UserError(f"{source} does not exist, so it cannot be moved.")

@@ -140,6 +140,12 @@ def test_paths_outside_imports_are_listed(layered):
     ]
 
 
+def test_a_rewritten_import_is_not_listed_as_a_path(repo):
+    text = "import './(shop)/$id page'; import(`./(shop)/${name}.ts`); read('./(shop)/$id page.ts');"
+    plan = move(repo.write({"(shop)/$id page.ts": "", "a.ts": text}), "a.ts", "x/a.ts")
+    assert left(plan) == ["x/a.ts:1  names ./(shop)/$id page.ts, which from here is ../(shop)/$id page.ts."]
+
+
 def test_a_file_that_leaves_a_glob_is_listed(repo):
     repo.write({"pages/a.ts": "", "pages/b.ts": "", "main.ts": "import.meta.glob('./pages/*.ts')"})
     assert left(move(repo, "pages/a.ts", "a.ts")) == ["main.ts:1  ./pages/*.ts no longer matches a.ts."]
@@ -178,6 +184,7 @@ def test_a_symbolic_link_moves_as_itself(repo):
         ("src/none.ts", "a.ts", "does not exist"),
         ("src/ui/page.ts", "src/db/client.ts", "never overwritten"),
         ("src/ui/page.ts", "src/ui", "never overwritten"),
+        ("src/ui", "", "may not be empty"),
         ("src", "src/ui/inner", "into itself"),
         ("src/ui", "../out", "no part of the project"),
         ("src/ui", ".git/ui", "no part of the project"),
