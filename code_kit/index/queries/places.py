@@ -133,7 +133,7 @@ class Places:
             for template, value in self._options.tags.items():
                 for captures, places in self.captured(selectors_in(value), tuple(capture_names(template))).items():
                     tag = filled(template, dict(captures).__getitem__)
-                    self._tags[tag] |= places - self._named
+                    self._tags[tag] |= set(map(path_at, places)) - {""}
                 # What was found for `tag:` selectors so far lacks this definition.
                 self._matches = {key: matches for key, matches in self._matches.items() if key[0] != "tag"}
                 self._selected.clear()

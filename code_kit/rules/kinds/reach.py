@@ -48,6 +48,8 @@ class Reach(RuleKind):
         for rule in self.rules:
             ends = _Ends(rule)
             leading_on = leading_to(graph, ends.last_files(scope))
+            if scope.only is not None and scope.only.isdisjoint(leading_on):
+                continue
             starts = _starts(rule, scope, leading_on)
             outgoing = by_source(imports_from(graph, starts, leading_on, ends.is_end))
             is_excused = partial(scope.exceptions.excuse, self.name, name=rule.document["name"])

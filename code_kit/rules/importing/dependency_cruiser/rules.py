@@ -6,7 +6,6 @@ from functools import cache
 from itertools import takewhile
 from typing import Any
 
-from code_kit.analyzer.languages import DECLARATIONS, SOURCES
 from code_kit.documents import field
 from code_kit.rules.importing.dependency_cruiser.allowed import draft_allowed
 from code_kit.rules.importing.dependency_cruiser.extending import extended
@@ -15,7 +14,7 @@ from code_kit.rules.importing.dependency_cruiser.targets import Targets
 from code_kit.rules.importing.reading import ToolFile
 from code_kit.rules.importing.shapes import TEXTS, mode_of, shaped, texts
 from code_kit.rules.importing.translation import AS_WRITTEN, DraftedRule, Translation, Untranslatable
-from code_kit.rules.importing.wildcards import matches, search
+from code_kit.rules.importing.wildcards import search
 from code_kit.rules.rule import Document
 
 _KEYS = {"$schema", "extends", "forbidden", "allowed", "allowedSeverity", "required", "options"}
@@ -99,12 +98,9 @@ def _draft_forbid(rule: DraftedRule, options: Options, source: Document, to: Doc
     if is_transitive:
         to = shaped({key: value for key, value in to.items() if key != "reachable"}, path=TEXTS, pathNot=TEXTS)
     for fields in Targets(rule, options, to).rules():
-        if fields.get("typeOnly") is False:
-            if _takes_only_declarations(options, source):
-                raise Untranslatable("Every import in a declaration file counts as type-only here.")
-            if "declaredIn" not in fields and options.declarations_of_scripts:
-                rule.tags[_DECLARATIONS] = options.declarations_of_scripts
-                fields["to"].append(f"!tag:{_DECLARATIONS}")
+        if fields.get("typeOnly") is False and "declaredIn" not in fields and options.declarations_of_scripts:
+            rule.tags[_DECLARATIONS] = options.declarations_of_scripts
+            fields["to"].append(f"!tag:{_DECLARATIONS}")
         sources = options.sources(rule, source)
         if is_transitive:
             fields = {"loads": ["eager", "lazy", "never"]} | fields | {"transitive": True}
@@ -154,9 +150,3 @@ def _check_groups(options: Options, source: Document, to: Document) -> None:
         for path in options.file.files():
             if (groups := search(regex, path)) and len(list(takewhile(bool, groups[1:]))) < highest:
                 raise Untranslatable(f"For {path}, {regex} lacks a group that the rule uses.")
-
-
-def _takes_only_declarations(options: Options, source: Document) -> bool:
-    regexes = patterns(source.get("path"))
-    taken = [path for path in options.file.files() if any(matches(regex, path) for regex in regexes)]
-    return bool(taken) and all(path.endswith(DECLARATIONS) for path in taken if path.endswith(SOURCES))

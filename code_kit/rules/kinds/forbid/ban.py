@@ -31,6 +31,10 @@ class Ban:
             places = places - known.among(self._allowed, places)
         return places - known.removed(self._targets, places)
 
+    def spares(self, known: Places, path: str) -> bool:
+        """Whether `allow` or a `!` in `to` names a file."""
+        return bool((self._allowed and known.among(self._allowed, {path})) or known.removed(self._targets, {path}))
+
     def violation(self, found: Import, what: str, *, is_end: bool = True) -> Violation:
         """`what` follows the specifier in the message. An import in the middle of a chain is no end."""
         rule = self.rule

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Set
 
+from code_kit.analyzer.languages import DECLARATIONS
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.index.queries.places import leads_to, package_at, path_at, place_imported
@@ -52,6 +53,9 @@ class ImportSearch:
         imports = self._imports(sources, forbidden | barrels, rule.narrowing(with_names=not barrels))
         for found in graph.prepare_loads(imports) if rule.loads and not barrels else imports:
             place = place_imported(found)
+            is_declaration = found.is_also and (found.target or "").endswith(DECLARATIONS)
+            if is_declaration and ban.spares(self._scope.places(found.also), found.also[0]):
+                continue  # It only describes the file that the import loads.
             if place in forbidden and rule.meets_conditions(found, graph) and rule.follows(found):
                 yield ban.violation(found, "")
             elif place in barrels:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from code_kit.analyzer.languages import DECLARATIONS
 from code_kit.analyzer.loads import EAGER, LAZY, NEVER
 from code_kit.analyzer.resolution.builtins import spellings
 from code_kit.documents import field, strings
@@ -64,7 +63,8 @@ class ForbidRule(Rule):
             return "List the package in another field of package.json, or do without it here."
         if document.get("typeOnly") is False or (self.loads and NEVER not in self.loads):
             return "Use `import type`, or pass the value in."
-        if "specifier" in document:
+        spelled = [one.value for one in selectors_in(document.get("specifier")) if not one.removes]
+        if "specifier" in document and all(text.startswith(".") for text in spelled):
             return "Name the target in another way."
         if self.allowed:
             return "Import it from a place that the rule allows, or pass it in."
@@ -97,8 +97,7 @@ class ForbidRule(Rule):
         as_types = [bool(found.type_only)]
         if "names" in document:
             as_types = [is_type for name, is_type in found.imported_names if self.takes_name(name)]
-        is_declaration = found.source.endswith(DECLARATIONS)
-        return any(document.get("typeOnly") in (None, is_type or is_declaration) for is_type in as_types)
+        return any(document.get("typeOnly") in (None, is_type) for is_type in as_types)
 
     def may_forbid_package(self, found: Import) -> bool:
         """For an import that leads to no file. It goes by the name alone."""
@@ -135,7 +134,7 @@ class ForbidRule(Rule):
             yield "through any chain of imports"
         if "names" in document:
             yield f"for the name {_texts_in_words(document['names'])}"
-        if "specifier" in document:
+        if strings(document.get("specifier", "**")) != ["**"]:
             yield f"written as {_texts_in_words(document['specifier'])}"
         if "typeOnly" in document:
             yield "with `import type`" if document["typeOnly"] else "unless with `import type`"

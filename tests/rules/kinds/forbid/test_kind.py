@@ -269,3 +269,26 @@ def test_each_importer_has_its_own_manifest_even_under_one_name():
         "b/esm/package.json": {"type": "module"},
     } | dict.fromkeys(["a/x.ts", "b/esm/x.ts"], importing("pg"))
     assert pairs(files, forbid=[rule("package:example", declaredIn=["devDependencies"])]) == {("b/esm/x.ts", "pg")}
+
+
+def test_a_tag_of_several_selectors_takes_a_file_that_is_only_imported_by_its_package():
+    manifests = {"package.json": {"workspaces": ["a", "b"]}, "b/package.json": {"name": "b", "main": "i.ts"}}
+    files = manifests | {"a/i.ts": importing("b"), "b/i.ts": "export {};"}
+    assert pairs(files, forbid=[rule("a", "tag:t")], tags={"t": ["b", "!b/x"]}) == {("a/i.ts", "b/i.ts")}
+
+
+def test_type_only_goes_by_what_is_written_in_a_declaration_file():
+    files = {"a.d.ts": "import { B } from './b';\nimport type { C } from './c';", "b.ts": "", "c.ts": ""}
+    assert targets(files, "*.d.ts", typeOnly=False) == {"b.ts"}
+
+
+@pytest.mark.parametrize("fields", [{"to": "x", "allow": "x/meta.mjs"}, {"to": ["x", "!x/meta.mjs"]}])
+def test_an_allowed_script_is_not_reported_for_its_declaration(fields):
+    files = {"a.mjs": importing("./x/meta.mjs", "./x/b.mjs"), "x/meta.mjs": "", "x/meta.d.mts": "", "x/b.mjs": ""}
+    assert targets(files, "a.mjs", **fields) == {"x/b.mjs"}
+
+
+@pytest.mark.parametrize(("specifier", "is_about_spelling"), [("../**", True), ("**", False)])
+def test_another_spelling_is_advised_only_where_the_spelling_is_the_fault(specifier, is_about_spelling):
+    (found,) = violations(FEATURES, forbid=[rule("src/user", "src/cart", specifier=specifier)])
+    assert ("another way" in found.advice) == ("written as" in found.message) == is_about_spelling
