@@ -43,13 +43,11 @@ class Document:
         except TimeoutError as error:
             return failed(error)
 
-    def has_imports_of(self, other: "Document") -> bool:
-        """Whether the same imports and problems are written in both, on whichever lines."""
-        own, others = (
-            ([found[1:] for found in it.extraction.imports], it.extraction.problems, it.extraction.directive)
-            for it in (self, other)
-        )
-        return own == others
+    def gained_since(self, earlier: "Document | None") -> Extraction:
+        """The imports that are not written in an earlier version, on whichever line."""
+        known = {found[1:] for found in earlier.extraction.imports} if earlier else set()
+        gained = [found for found in self.extraction.imports if found[1:] not in known]
+        return Extraction(gained, [], self.extraction.directive)
 
     def anchor(self, line: int, specifier: str) -> Anchor | None:
         """That of an import in the graph. For a file that a glob matches, it is the glob's."""

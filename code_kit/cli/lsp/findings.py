@@ -1,6 +1,6 @@
 """What is shown in a file. A finding stays with its import while the text around that changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -35,6 +35,10 @@ class Finding(NamedTuple):
     entry: Entry | None = None
     """Set for a violation."""
     chain: tuple[Hop, ...] = ()
+
+    def stays_beside(self, specifiers: Collection[str]) -> bool:
+        """Whether it still holds when the imports with these specifiers are judged anew."""
+        return isinstance(self.place, int) or self.place.specifier not in specifiers
 
     def range_in(self, document: Document) -> types.Range | None:
         return document.range_of_line(self.place) if isinstance(self.place, int) else document.range_at(self.place)

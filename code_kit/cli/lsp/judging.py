@@ -1,6 +1,6 @@
 """Judges the open files of a project in short steps, and repeats only the steps that an edit can affect."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from code_kit.cli.lsp.documents import Document
 from code_kit.cli.lsp.findings import Finding, unjudged_findings, violation_finding
@@ -35,7 +35,8 @@ class _Part:
             return [(it.specifier, it.type_only, edge) for it in imports if (edge := self.kinds[0].edge(it))]
         sees_loads = any(kind.sees_loads for kind in self.kinds)
         # A barrel that gains or loses a name changes what its importers import.
-        return [(found._replace(line=0), sees_loads and found.loads) for found in imports], graph.exports(path)
+        written = [(found._replace(line=0), sees_loads and found.loads) for found in imports]
+        return written, graph.problems([path]), graph.exports(path)
 
 
 class Judging:
@@ -83,19 +84,14 @@ class Judging:
         for part in self._parts:
             part.is_outdated = True
 
-    def step(self) -> Collection[str]:
-        """Gives the files whose findings may have changed or moved. An edited file's own imports go first."""
+    def step(self, show: Callable[[Collection[str]], None], must_pause: Callable[[], bool]) -> None:
+        """Tells `show` the files whose findings may have changed or moved. An edited file's new imports go first."""
         if self._edited:
             path, _ = self._edited.popitem()
-            document, earlier = self._documents[path], self._judged.get(path)
-            if not earlier or not document.has_imports_of(earlier):
-                self._workspace.ask(self._judge, self._local, [path])
-            self._judged[path] = document
-            return [path]
-        part = next(part for part in self._parts if part.is_outdated or part.edited)
-        is_affected = self._workspace.ask(self._update, part)
-        part.is_outdated, part.edited = False, set()
-        return list(self._documents) if is_affected else []
+            self._judge_new_imports(path)
+            show([path])
+        else:
+            self._workspace.ask(self._update_parts, show, must_pause)
 
     def snapshot(self) -> Snapshot:
         """The working tree as the editor shows it."""
@@ -109,20 +105,43 @@ class Judging:
         listing: Snapshot = self._workspace.overlay(changes).listed()
         return listing
 
-    def _update(self, workspace: Workspace, part: _Part) -> bool:
-        graph = self._direct_graph(self._documents if part.is_outdated else part.edited)
-        seen = {path: part.view(graph, path) for path in (self._documents if part.is_outdated else part.edited)}
-        if not part.is_outdated and all(view == part.seen.get(path) for path, view in seen.items()):
-            return False
-        self._judge(workspace, part, self._documents)
-        part.seen |= seen
-        return True
+    def _judge_new_imports(self, path: str) -> None:
+        """A first answer, without the index. The barrels behind a file's other imports may be hundreds of files."""
+        document, earlier = self._documents[path], self._judged.get(path)
+        self._judged[path] = document
+        gained = document.gained_since(earlier)
+        if gained.imports:
+            # Its findings may outlast the edit, so the part must run even if the edit is undone before it does.
+            self._local.seen.pop(path, None)
+            options, specifiers = self.config.graph_options, {found[1] for found in gained.imports}
 
-    def _judge(self, workspace: Workspace, part: _Part, paths: Collection[str]) -> None:
-        options = self.config.graph_options
-        if part.needs_whole_graph and not self._has_index:
+            def findings(workspace: Workspace) -> list[Finding]:
+                graph = workspace.partial_graph(options, self.snapshot(), {path: gained})
+                return self._findings_of(self._local, graph, [path])[path]
+
+            kept = [it for it in self._local.findings.get(path, ()) if it.stays_beside(specifiers)]
+            self._local.findings[path] = kept + self._workspace.ask(findings)
+
+    def _update_parts(
+        self, workspace: Workspace, show: Callable[[Collection[str]], None], must_pause: Callable[[], bool]
+    ) -> None:
+        """The parts share one graph, as opening it is most of their time."""
+        options, snapshot = self.config.graph_options, self.snapshot()
+        if not self._has_index:
             self._has_index = workspace.catch_up(options)
-        graph = workspace.graph(options, self.snapshot()) if part.needs_whole_graph else self._direct_graph(paths)
+        extractions = {path: document.extraction for path, document in self._documents.items()}
+        of_open_files = workspace.partial_graph(options, snapshot, extractions)
+        for part in (part for part in self._parts if part.is_outdated or part.edited):
+            seen = {path: part.view(of_open_files, path) for path in (extractions if part.is_outdated else part.edited)}
+            if part.is_outdated or any(view != part.seen.get(path) for path, view in seen.items()):
+                part.findings = self._findings_of(part, workspace.graph(options, snapshot), self._documents)
+                show(self._documents)
+            part.seen |= seen
+            part.is_outdated, part.edited = False, set()
+            if must_pause():
+                break
+
+    def _findings_of(self, part: _Part, graph: Graph, paths: Collection[str]) -> dict[str, list[Finding]]:
         violations = judge(graph, self.config, paths, part.kinds)
         # An entry of a file that is gone may be that of a renamed one.
         entries = self._baseline.entries(graph) if violations else []
@@ -134,8 +153,4 @@ class Judging:
             findings[path].append(violation_finding(marked, self._documents[path]))
         for path in filter(self.config.covers, paths) if part is self._local else ():
             findings[path] += unjudged_findings(graph, path, self._documents[path])
-        part.findings |= findings
-
-    def _direct_graph(self, paths: Collection[str]) -> Graph:
-        extractions = {path: self._documents[path].extraction for path in paths}
-        return self._workspace.partial_graph(self.config.graph_options, self.snapshot(), extractions)
+        return findings

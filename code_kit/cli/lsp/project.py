@@ -1,7 +1,7 @@
 """A project that has open files. It follows the disk, and shows what judging finds or why that failed."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from lsprotocol import types
 
@@ -82,7 +82,7 @@ class OpenProject:
         except Exception as error:
             self._fail(error)
 
-    def step(self) -> None:
+    def step(self, must_pause: Callable[[], bool] = lambda: False) -> None:
         started = time.monotonic()
         try:
             if self._must_start:
@@ -90,10 +90,10 @@ class OpenProject:
             elif self._must_look:
                 self.look_at_disk()
             elif self.judging:
-                changed = self.judging.step()
+                self.judging.step(self._publish, must_pause)
                 if self._failure and self.judging.is_done:
-                    self._failure, changed = "", list(self.sources)
-                self._publish(changed)
+                    self._failure = ""
+                    self._publish(self.sources)
             self.failed_after = 0
         except Exception as error:
             self.failed_after = time.monotonic() - started

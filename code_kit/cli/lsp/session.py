@@ -3,7 +3,7 @@
 import os
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -75,10 +75,10 @@ class Session:
             changes |= rename_changes(opened, own, self._editor)
         return changes
 
-    def work(self) -> float | None:
+    def work(self, must_pause: Callable[[], bool] = lambda: False) -> float | None:
         """Does one short piece. Gives the seconds until there is more, or None if only the editor can bring any."""
         if busy := [opened for opened in self._projects.values() if opened.has_work]:
-            busy[0].step()
+            busy[0].step(must_pause)
             return 0
         if not self._documents and not self._projects:
             return None

@@ -13,9 +13,9 @@ _SECONDS_AFTER_FAILURE = 10
 
 
 class Worker:
-    def __init__(self, work: Callable[[], float | None], report: Callable[[Exception], None]) -> None:
-        """`work` runs whenever no task is waiting, and gives the seconds until it wants to run again."""
-        self._work = work
+    def __init__(self, work: Callable[[Callable[[], bool]], float | None], report: Callable[[Exception], None]) -> None:
+        """`work` runs whenever no task is waiting, and can ask whether one is by now. It gives the seconds to rest."""
+        self._work = lambda: work(lambda: not self._tasks.empty())
         self._report = report
         self._tasks: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
         threading.Thread(target=self._run, daemon=True).start()

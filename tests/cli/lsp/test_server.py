@@ -48,7 +48,7 @@ def test_it_ends_with_its_editor(layered):
 
 def test_a_task_that_fails_does_not_end_the_worker():
     failures = []
-    worker = Worker(lambda: None, failures.append)
+    worker = Worker(lambda _: None, failures.append)
     assert [worker.submit(task).result(60) for task in (lambda: 1 / 0, lambda: 1)] == [None, 1]
     assert list(map(type, failures)) == [ZeroDivisionError]
 
