@@ -54,7 +54,7 @@ class LanguageClient:
         self._send({"method": method, "params": params})
 
     def wait_for(self, is_awaited: Callable[[Message], bool]) -> Message:
-        """Raises ValueError if the server ends, or is ended for taking too long."""
+        """Raises EOFError if the server ends, or is ended for taking too long."""
         assert self.process.stdout
         watchdog = threading.Timer(_PATIENCE_SECONDS, self.process.kill)
         watchdog.start()
@@ -67,7 +67,7 @@ class LanguageClient:
                     return message
         finally:
             watchdog.cancel()
-        raise ValueError("the language server ended before the awaited message")
+        raise EOFError("the language server ended before the awaited message")
 
     def _send(self, message: Message) -> None:
         assert self.process.stdin

@@ -12,14 +12,15 @@ from benchmarks.processes import Call, Outcome, run
 
 class Scenario(NamedTuple):
     name: str
-    prepare: Callable[[], Call]
-    """Sets up one run, off the clock."""
+    prepare: Callable[[], Call | Callable[[], Outcome]]
+    """Sets up one run, off the clock. That is a process, or a function that times a part of a running one."""
     judge: Callable[[Outcome], set[Pair] | None]
     """Returns the violations found, if it looks for any. Raises ValueError or LookupError for a wrong answer."""
     warms_up: bool = True
     """Whether an untimed run comes first. That is also the one whose memory is sampled."""
     is_yardstick: bool = False
     """Others are compared with it, so it runs for as long as any of them does."""
+    finish: Callable[[], None] | None = None
 
 
 class Effort(NamedTuple):
@@ -38,8 +39,9 @@ class Tally:
     def take(self, timeout: float, *, timed: bool) -> None:
         start = time.perf_counter()
         try:
-            outcome = run(self.scenario.prepare(), timeout, sample_memory=not timed)
-        except SetupError as error:
+            call = self.scenario.prepare()
+            outcome = run(call, timeout, sample_memory=not timed) if isinstance(call, Call) else call()
+        except (SetupError, EOFError) as error:
             self.facts["failed"] = str(error)[:300]
             return
         try:
@@ -82,4 +84,7 @@ def measure(scenarios: list[Scenario], effort: Effort, timeout: float) -> dict[s
         for tally in working:
             if tally.spent < effort.seconds or tally.scenario.is_yardstick:
                 tally.take(timeout, timed=True)
+    for scenario in scenarios:
+        if scenario.finish:
+            scenario.finish()
     return {tally.scenario.name: tally.cell() for tally in tallies}

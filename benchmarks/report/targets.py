@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from benchmarks.results import Cell, Results
-from benchmarks.scenarios import all_rules, checks, commands, hooks
+from benchmarks.scenarios import all_rules, checks, commands, editor, hooks
 from benchmarks.scenarios.common import BASELINE, GIT_STATUS, PYTHON
 
 CORPUS = ("medusa", "theia", "outline")
@@ -66,6 +66,12 @@ def _within_repository(results: Results, name: str) -> Iterator[Target]:
         yield from within("hooks", label + hooks.NO_CACHE, PYTHON, 15)
         yield from within("lanes", label, PYTHON, limit)
     yield from _with_all_rules(results, name)
+    for label in editor.EDITS if name == "medusa" else ():
+        yield from within("editor", label, PYTHON, 3)
+    early, late = (results.cell(name, "editor", label) for label in (editor.EARLY, editor.LATE))
+    if early and late and (early.get("peakMegabytes") or "failed" in early):
+        growth = late["peakMegabytes"] / early["peakMegabytes"] if "median" in early and "median" in late else None
+        yield Target("editor: growth of peak memory over 1,000 edits", name, growth, 1.05)
 
 
 def _with_all_rules(results: Results, name: str) -> Iterator[Target]:

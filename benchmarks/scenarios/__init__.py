@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from benchmarks.measure import Effort, Scenario
-from benchmarks.scenarios import all_rules, checks, commands, hooks, lanes
+from benchmarks.scenarios import all_rules, checks, commands, editor, hooks, lanes
 from benchmarks.workspace import Workspace
 
 
@@ -23,4 +23,7 @@ GROUPS = {
     "hooks": Group("Hook events", hooks.events, Effort(15, 0.7)),
     "rule-hooks": Group("The hook and the gate with all rules", all_rules.hook_and_commands, Effort(9, 1.5)),
     "lanes": Group("With a lead and lanes", lanes.scenarios, Effort(15, 0.6)),
+    "editor": Group(
+        "The language server with all rules, from an edit to its diagnostics", editor.scenarios, Effort(25, 5.0)
+    ),
 }
