@@ -31,7 +31,6 @@ _REASONS = {
 }
 _OPTIONS_LEFT_OUT = {
     "exoticRequireStrings": _REASONS["exoticallyRequired"],
-    "detectProcessBuiltinModuleCalls": "A call of process.getBuiltinModule() is not an import here.",
     "webpackConfig": 'No config of a bundler is run. Put the aliases that stay unresolved in "importAliases".',
     "builtInModules": "The list of builtins is fixed. Any other name counts as a package.",
     "knownViolations": "Accepting the draft records today's violations as known instead.",
