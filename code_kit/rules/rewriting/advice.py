@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _MAX_FINDINGS = 50
 _MAX_OFFERS = 8
+_MAX_FILES_FOR_AN_EDIT = 50
 
 
 def advised(
@@ -45,7 +46,7 @@ class _Adviser:
         self, workspace: Workspace, graph: Graph, config: Config, violations: list[Violation], of_edit: bool
     ) -> None:
         self._workspace, self._graph, self._config, self._of_edit = workspace, graph, config, of_edit
-        self._origins = Origins(graph)
+        self._origins = Origins(graph, _MAX_FILES_FOR_AN_EDIT if of_edit else None)
         self._on_chains = {(it.entry.source, it.line) for it in violations if it.chain and it.entry.rule != "cycle"}
 
     def advice(self, violation: Violation) -> str:
@@ -59,17 +60,19 @@ class _Adviser:
             return "Only a type is used: write `import type`."
         if legal := self._legal_import(found):
             return legal
-        names = [name for name, _ in found.imported_names]
-        declaring = {self._origins.behind(found.target or "", name)[-1].path for name in names}
-        if violation.entry.rule == "layer" and (
-            layers := shared_layers(self._graph, self._config, found, declaring, is_type)
-        ):
-            what = "it" if is_type else listed(sorted(declaring), 2)
-            move = (
-                f"{what} to {listed(layers, 3)}, which both {found.source_layer} and {found.target_layer} may import."
-            )
-            return f"Only a type is used: move {move}" if is_type else f"{violation.advice} Or move {move}"
+        if violation.entry.rule == "layer" and (move := self._move_to_shared_layer(found, is_type)):
+            return f"Only a type is used: {move}" if is_type else f"{violation.advice} Or {move}"
         return violation.advice
+
+    def _move_to_shared_layer(self, found: Import, is_type: bool) -> str | None:
+        declaring = {self._origins.behind(found.target or "", name)[-1].path for name, _ in found.imported_names}
+        if not is_type and any(self._graph.exports(path).stars for path in declaring):
+            return None  # A name could not be followed past this barrel.
+        if not (layers := shared_layers(self._graph, self._config, found, declaring, is_type)):
+            return None
+        what = "it" if is_type else listed(sorted(declaring), 2)
+        sides = f"{found.source_layer} and {found.target_layer}"
+        return f"move {what} to {listed(layers, 3)}, which both {sides} may import."
 
     def _on_chain(self, violation: Violation, chain: list[Import]) -> str | None:
         """An import along a cycle or a forbidden chain that loads more than it needs."""

@@ -22,8 +22,10 @@ class Offer(NamedTuple):
 
 
 class Origins:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, graph: Graph, max_files: int | None = None) -> None:
+        """It does not look behind an `export *` that would have it read more than `max_files`."""
+        self._graph, self._max_files = graph, max_files
+        self._is_large = cache(self._passes_on_too_many)
         self.behind = cache(self._behind)
 
     def _behind(self, path: str, name: str) -> list[Offer]:
@@ -53,6 +55,8 @@ class Origins:
         exports = self._graph.exports(offer.path)
         if offer.name == "*" or offer.name in exports.own:
             return None
+        if offer.name not in exports.forwarded and self._is_large(offer.path):
+            return None
         steps = [step for step in self._graph.re_exports.steps(offer.path, offer.name) if not step.through.is_also]
         if len({(step.through.target, step.name) for step in steps}) != 1:
             return None
@@ -66,11 +70,22 @@ class Origins:
         is_listed = offer.name in exports.forwarded or self._lists(target, step.name, {offer.path})
         return step if is_listed and target.endswith(SOURCES) else None
 
+    def _passes_on_too_many(self, barrel: str) -> bool:
+        seen, level = {barrel}, {barrel}
+        while level and self._max_files is not None:
+            level = {found.target for found in self._graph.re_exports.passed_on(sorted(level)) if found.target} - seen
+            seen |= level
+            if len(seen) > self._max_files:
+                return True
+        return False
+
     def _lists(self, path: str, name: str, seen: set[str]) -> bool:
         """False where an `export *` only might bring the name."""
         exports = self._graph.exports(path)
         if name in exports.own or name in exports.forwarded:
             return True
+        if self._is_large(path):
+            return False
         seen.add(path)
         targets = [step.through.target for step in self._graph.re_exports.steps(path, name)]
         return any(self._lists(target, name, seen) for target in targets if target and target not in seen)

@@ -93,3 +93,11 @@ def test_a_cycle_through_a_type_that_the_compiler_keeps(advice):
         advice("import { type b } from '.';", files, cycles={})
         == "Only a type is used at ui/page.ts:1: write `import type`."
     )
+
+
+def test_the_hook_does_not_read_a_large_barrel(repo):
+    files = {f"db/f{number}.ts": f"export const f{number} = 1;" for number in range(60)}
+    barrel = FILES["db/index.ts"] + "".join(f"export * from './f{number}';" for number in range(60))
+    repo.configure(layers=LAYERS).write(FILES | files | {"db/index.ts": barrel})
+    changes = {"ui/page.ts": Change(None, b"import { money } from '../db';")}
+    assert ask(repo, lambda workspace, _, config: precheck(workspace, config, changes)).violations[0].advice == GENERAL
