@@ -1,6 +1,5 @@
 """The docs cannot drift from the product."""
 
-import json
 import re
 import shlex
 import shutil
@@ -68,10 +67,14 @@ def test_the_readme_lists_every_page_and_shows_the_examples_output(tmp_path):
 @pytest.mark.parametrize(
     ("recipe", "allowed", "refused"),
     [
-        (0, ("src/adapters/db/a.ts", "src/application/b"), ("src/adapters/http/a.ts", "src/adapters/db/a")),
-        (0, ("src/main.ts", "src/adapters/db/a"), ("src/application/a.ts", "src/adapters/db/a")),
-        (1, ("src/app/a.ts", "src/features/cart/index"), ("src/features/user/a.ts", "src/features/cart/store")),
-        (2, ("src/lib/a.ts", "src/server/db"), ("src/client/page.ts", "src/lib/a")),
+        (None, ("src/adapters/db/a.ts", "src/application/b"), ("src/adapters/http/a.ts", "src/adapters/db/a")),
+        (None, ("src/main.ts", "src/adapters/db/a"), ("src/application/a.ts", "src/adapters/db/a")),
+        (
+            "feature-modules",
+            ("src/app/a.ts", "src/features/cart/index"),
+            ("src/features/user/a.ts", "src/features/cart/store"),
+        ),
+        ("client-server", ("src/lib/a.ts", "src/server/db"), ("src/client/page.ts", "src/lib/a")),
     ],
 )
 def test_the_recipes_work(repo, recipe, allowed, refused):
@@ -80,7 +83,8 @@ def test_the_recipes_work(repo, recipe, allowed, refused):
             {source: f"import '{'../' * source.count('/')}{target}';"}
         )
 
-    repo.write({CONFIG: json.loads(blocks(ROOT / "docs/rules.md", "json")[1 + recipe])})
+    opening_example = blocks(ROOT / "docs/rules.md", "json")[0]
+    repo.write({CONFIG: (ROOT / f"examples/rules/{recipe}.jsonc").read_bytes() if recipe else opening_example})
     assert add(*allowed).violations() == []
     assert refused[0] in [found[1] for found in add(*refused).violations()]
 

@@ -49,7 +49,7 @@ def test_the_views_show_the_working_tree(layered):
 def test_the_docs_list_every_view_and_their_queries_run(layered):
     docs = DOCS.read_text("utf-8")
     for view, columns in rows(layered):
-        assert f"| `{view}` | {', '.join(f'`{column}`' for column in columns.split(', '))} |" in docs
+        assert f"|`{view}`|{', '.join(f'`{column}`' for column in columns.split(', '))}|" in docs
     queries = re.findall(r"```sql\n(.*?)```", docs, re.DOTALL)
     assert queries and all(layered.json("sql", "-", stdin=query)["columns"] for query in queries)
 

@@ -1,16 +1,20 @@
 """The manual's configs for `forbid` allow and refuse what it says."""
 
-import json
 from pathlib import Path
 
 from rule_support import violations
 
-MANUAL = (Path(__file__).parents[3] / "docs/rules.md").read_text("utf-8")
+from code_kit.documents import parse_json
+
+ROOT = Path(__file__).parents[3]
 
 
-def broken(heading, imports, files=None):
+def recipe(name):
+    return parse_json((ROOT / f"examples/rules/{name}.jsonc").read_bytes())
+
+
+def broken(config, imports, files=None):
     """The rules that each import breaks, given as `importer target`. A target without `src/` is a package."""
-    config = json.loads(MANUAL.partition(f"# {heading}\n")[2].split("```")[1].removeprefix("json"))
     pairs = [line.split() for line in imports]
     texts = {path: "" for pair in pairs for path in pair if path.startswith("src/")} | (files or {})
     for source, target in pairs:
@@ -33,7 +37,9 @@ def test_the_example():
         "src/main.ts src/chart.ts": "charts-load-late",
         "src/chart.ts mermaid": "charts-load-late",
     }
-    assert broken("forbid", expected, {"package.json": {"devDependencies": {"vitest": "1"}}}) == expected
+    section = (ROOT / "docs/rules.md").read_bytes().partition(b"# forbid\n")[2]
+    config = parse_json(section.split(b"```")[1].removeprefix(b"json"))
+    assert broken(config, expected, {"package.json": {"devDependencies": {"vitest": "1"}}}) == expected
 
 
 def test_feature_sliced_design():
@@ -47,7 +53,7 @@ def test_feature_sliced_design():
         "src/pages/home/ui/a.ts src/features/cart/model/a.ts": "module",
         "src/entities/order/a.ts src/features/cart/index.ts": "layer",
     }
-    assert broken("Feature-Sliced Design", expected) == expected
+    assert broken(recipe("feature-sliced"), expected) == expected
 
 
 def test_domains_and_types():
@@ -61,7 +67,7 @@ def test_domains_and_types():
         "cart/model cart/data": "leaves",
     }
     expected = {" ".join(f"src/app/domains/{end}/a.ts" for end in pair.split()): rules for pair, rules in short.items()}
-    assert broken("Domains and types, as in Sheriff", expected) == expected
+    assert broken(recipe("domains"), expected) == expected
 
 
 def test_next_server_code():
@@ -75,4 +81,4 @@ def test_next_server_code():
         "src/app/route.ts @prisma/client": "one-way-to-the-database",
     }
     directives = {"src/app/form.client.tsx": "'use client';", "src/server/actions/save.ts": "'use server';"}
-    assert broken("Next.js server code", expected, directives) == expected
+    assert broken(recipe("nextjs"), expected, directives) == expected
