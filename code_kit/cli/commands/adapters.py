@@ -21,6 +21,10 @@ _EXPLANATIONS = {
 def command(invocation: Invocation) -> None:
     """List the other tools that code-kit knows, and what each adds to the rules when it is in use.
 
+    With context-graph, the lead owns .ctx/, and every writer may change decisions.ctx and cards.ctx. graph.ctx and
+    config.toml are protected by the approval `ctx`, and no agent may write a Ctx-Ratified-By trailer. It takes a
+    config with `lead` to enforce this.
+
     \b
     Example:
       code-kit adapters

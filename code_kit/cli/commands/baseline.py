@@ -29,6 +29,16 @@ def command(
     PATHS are selectors, folders or files: only their imports are listed.
     Listing always exits with 0. The gate for CI is `code-kit verify`.
 
+    A later --write exits with 1 if there is a new blocking violation. It keeps an entry whose violation may only be
+    out of sight: behind a broken file, an import that no longer resolves, or a glob that matches nothing. It never
+    overwrites a baseline that cannot be read, and takes no draft from --config.
+
+    An entry follows what git takes for a rename, committed or not. It also follows a deleted file to an added one that
+    has the same name and mostly the same names in it, or that differs only in the paths in its strings.
+
+    In --json, `unchecked` has the counts `unresolved`, `computed`, `syntax`, `unreadable`, `oversized`, `settings`
+    and `unlayered`, and the lists `emptyGlobs`, `nestedRepositories` and `problems`.
+
     \b
     Example:
       code-kit baseline

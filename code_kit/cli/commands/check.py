@@ -24,7 +24,9 @@ _NEED_LEAD = ("lanes", "anyActor", "protected", "designGate", "shell", "postEdit
 @click.option("--schema", is_flag=True, help="Print the JSON Schema of the config instead.")
 @common_options()
 def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
-    """Validate the config and summarise its rules.
+    """Validate the config, not the code, and summarise its rules.
+
+    To check your code, run `code-kit baseline`, or `code-kit verify` in CI.
 
     \b
     Example:
@@ -73,7 +75,12 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
     if invocation.as_json:
         show_json(document)
     else:
-        show(lines)
+        show(
+            [
+                *lines,
+                "This checked only the config. To check your code, run code-kit baseline, or code-kit verify in CI.",
+            ]
+        )
 
 
 def _unjudged_lines(unchecked: Unchecked, unlayered: list[str]) -> Iterator[str]:

@@ -28,6 +28,9 @@ def command(invocation: Invocation) -> None:
 
     The draft is the file given with --config. It is compared with the config in force, if there is one.
 
+    --json gives `changes`, `moves` of files between owners or layers, and the violations `added` and `lifted`. One
+    that only changes its mode is in both.
+
     \b
     Example:
       code-kit diff --config .claude/code-kit.draft.json

@@ -17,6 +17,12 @@ def command(invocation: Invocation) -> int:
     A sample payload goes through each of code-kit's own hook commands. Nothing is written in the working tree.
     Exits with 1 if there is a problem.
 
+    The payload is a write of an import that your rules forbid, or else one in a temporary sample project. The other
+    events always go to that project, so your `checks` and `postEdit` commands do not run. The project's own copy of
+    code-kit is tried only if it is the one running, as with `npx code-kit doctor`.
+
+    --json gives `passed`, and `checks` with a `subject`, `status` and `message` each.
+
     \b
     Example:
       code-kit doctor

@@ -19,6 +19,10 @@ def command(invocation: Invocation, paths: tuple[str, ...], unresolved: bool) ->
 
     PATHS are files, folders or selectors such as layer:ui. Without any, every file is listed.
 
+    In --json, an import has `from`, `line`, `specifier`, `kind`, `typeOnly`, `loads`, `names`, and one of `to`,
+    `package`, `builtin` and `unresolved`. Beside `to`, `also` lists any other files that it may stand for. An
+    unresolved one has a `reason`, and `wouldBe` where it has a place.
+
     \b
     Example:
       code-kit imports src/domain/order.ts

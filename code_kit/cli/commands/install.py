@@ -43,6 +43,25 @@ def command(
 
     Everything else in those files stays as it is. If one of them cannot be parsed, none is written.
 
+    Older entries are updated in place, and keep a longer timeout and any keys that you added. A command of your own
+    around the hook, such as `uv run code-kit hook`, is left alone and counts for its event. --remove deletes a file
+    that holds nothing else, and with --workflow an unedited workflow.
+
+    A host is in use if the project has its settings or instructions, such as CLAUDE.md, .codex/ or .cursorrules. If
+    none is, and with --user, the hosts on the PATH are taken, and failing that Claude Code. --user writes below
+    ~/.claude, ~/.codex, ~/.gemini, ~/.cursor and ~/.copilot, and follows CLAUDE_CONFIG_DIR, CODEX_HOME,
+    GEMINI_CLI_HOME and COPILOT_HOME.
+
+    A host waits at least 60 s at a start, 120 s before a tool, 600 s after one and 3,600 s at a stop, and longer if
+    the limits of `postEdit` and `checks` add up to more. A check with `each` is counted once, so raise the timeout by
+    hand if it runs long in many folders.
+
+    Run this again after adding the npm package in a subfolder, or for Gemini CLI. The way to that copy is written
+    into the command, if its folders' names have only letters, digits and _.@-
+
+    --skills writes to .claude/skills for Claude Code and to .agents/skills for the other hosts. Run it again to
+    update them: it keeps a file that you edited.
+
     \b
     Example:
       code-kit install --dry-run

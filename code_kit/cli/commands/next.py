@@ -17,6 +17,19 @@ def command(invocation: Invocation, base: str | None) -> None:
 
     It also works without a config, and outside git.
 
+    --json gives `step`, `why`, `advice`, the story IDs in `args`, later steps in `then`, and notes in `attention`.
+
+    \b
+    The steps:
+      check           The config is not valid.
+      init            There is code or a draft but no config, or a ready brief but no plan.
+      install         There is no plan, and no agent's project settings call code-kit.
+      spec-design     The brief, the specs or the plan are to be written or mended.
+      review          Stories wait for review.
+      dispatch, lead  Stories without a problem are ready for a lane, or for the lead.
+      wait            Stories are being built.
+      done            Nothing is left.
+
     \b
     Example:
       code-kit next

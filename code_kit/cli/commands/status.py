@@ -20,6 +20,13 @@ from code_kit.wording import counted, listed
 def command(invocation: Invocation, base: str | None) -> None:
     """Show where each story and requirement stands, from the plan, the specs, the branches and the test titles.
 
+    A requirement is `done` when all its stories are, `todo` while none has started, and else `in progress`, `no
+    story` or `removed`. It has a test if its ID is in the title of a describe, it, test, suite, context or specify in
+    a test file, such as *.test.*, *.spec.* or one below test/, tests/, __tests__/ or e2e/. In a test file of another
+    language, any mention counts. In the plan and the specs, code blocks and HTML comments are skipped.
+
+    --json gives `stories`, `requirements`, `problems`, and in `drift` the Status lines that git contradicts.
+
     \b
     Example:
       code-kit status

@@ -30,6 +30,10 @@ def command(invocation: Invocation, paths: tuple[str, ...]) -> None:
 
     PATHS are selectors, folders or files, which need not exist yet. --json gives an object for one file, else a list.
 
+    Each object has the keys of `code-kit who --json`, and `imports`, `importedBy`, `violations` (baselined ones too)
+    and `requirements` (with `id`, `title`, `spec` and `stories`). Those are the requirements of the stories that the
+    file's commits name since its last rename, and of the checked-out <lane>/st-n branch.
+
     \b
     Example:
       code-kit trace src/domain/order.ts

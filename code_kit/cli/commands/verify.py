@@ -43,6 +43,17 @@ def command(
 
     FILES are accepted because lint-staged appends them. The whole tree is judged all the same.
 
+    Without --base, the base is the first of origin/main, main, a remote's default branch, master, init.defaultBranch,
+    the branch on which history began, trunk and develop. A missing base or merge base is exit code 2. Only a full
+    repository with no remote and no such branch is judged against its baseline alone. A project that the branch moves
+    to another folder is compared with its old place.
+
+    With a detached HEAD, the branch's name comes from GITHUB_HEAD_REF or GitLab's variables. The config's `checks`
+    run in the working tree, also with --staged. With --at, check that commit out or pass --no-checks.
+
+    SARIF is version 2.1.0, with fingerprints that do not depend on line numbers. Its paths and those of GitHub's
+    annotations start at the top of the repository.
+
     \b
     Example:
       code-kit verify --base origin/main --format github

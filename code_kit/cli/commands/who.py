@@ -15,6 +15,10 @@ def command(invocation: Invocation, paths: tuple[str, ...]) -> None:
 
     PATHS are selectors, folders or files, which need not exist yet.
 
+    --json gives a list under `paths`. Each item has `path`, `owner`, `lane` (with `name` and `agent`), `layer` (with
+    its rules) and `protected` (with `approval` and `why`), which are null where there is none. For a file under
+    anyActor, `shared` is true and `reviewer` is "lead".
+
     \b
     Example:
       code-kit who apps/web/page.tsx packages/domain
