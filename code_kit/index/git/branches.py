@@ -91,7 +91,7 @@ def _how_to_fetch(top: str, base: str | None, is_shallow: bool) -> str:
 
     remotes = git.run(top, "remote").split()
     remote = next((name for name in remotes if (base or "").startswith(name + "/")), None)
-    branch = (base or "main").removeprefix(f"{remote}/")
+    branch = (base or "").removeprefix(f"{remote}/")
     remote = remote or ("origin" if "origin" in remotes or not remotes else remotes[0])
     missing = (
         f"The base {base!r} is not in this clone."
@@ -101,8 +101,13 @@ def _how_to_fetch(top: str, base: str | None, is_shallow: bool) -> str:
     fetch = ["git", "fetch", "--unshallow", remote] if is_shallow else ["git", "fetch", remote]
     if not base and not is_shallow and not git.run(top, "for-each-ref", "--count=1", "refs/remotes"):
         return f"{missing} Run: {shlex.join(fetch)} (or push the default branch, or name a base with --base)"
+    if not base:
+        # Only the remote knows what its default branch is called.
+        every_branch = shlex.join([*fetch, f"+refs/heads/*:refs/remotes/{remote}/*"])
+        set_head = shlex.join(["git", "remote", "set-head", remote, "--auto"])
+        return f"{missing} Run: {every_branch} && {set_head} (or name a base with --base)"
     if any(mark in branch for mark in "~^@") or (len(branch) >= 7 and set(branch) <= set("0123456789abcdef")):
         return f"{missing} Check its spelling, or run: {shlex.join(fetch)}"
     command = shlex.join([*fetch, f"{branch}:refs/remotes/{remote}/{branch}"])
     then = "" if base == f"{remote}/{branch}" else f" and name the base as {shlex.quote(f'{remote}/{branch}')}"
-    return f"{missing} Run: {command}{then if base else ' (or name another with --base)'}"
+    return f"{missing} Run: {command}{then}"

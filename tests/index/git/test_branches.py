@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 from support import Repo
 
@@ -37,3 +39,18 @@ def test_a_fetched_branch_is_not_taken_for_its_own_base(repo, tmp_path, name):
     runner.git("switch", "-qc", name, "FETCH_HEAD")
     with pytest.raises(UserError, match="git fetch origin"):
         base_of(runner)
+
+
+@pytest.mark.parametrize("cloned", ["next", "feature"])
+def test_the_fetch_that_a_shallow_clone_is_told_finds_a_default_branch_of_any_name(repo, tmp_path, cloned):
+    repo.git("switch", "-qc", "next")
+    start = repo.commit().git("rev-parse", "HEAD")
+    repo.git("switch", "-qc", "feature")
+    repo.commit().git("switch", "-q", "next")
+    repo.git("clone", "-q", "--depth=1", "--branch", cloned, repo.root.as_uri(), tmp_path / "shallow")
+    clone = Repo(tmp_path / "shallow", git=False)
+    with pytest.raises(UserError) as refusal:
+        base_of(clone)
+    for step in str(refusal.value).partition("Run: ")[2].partition(" (")[0].split(" && "):
+        clone.git(*shlex.split(step)[1:])
+    assert base_of(clone) == start

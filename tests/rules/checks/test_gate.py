@@ -122,8 +122,9 @@ def test_at_judges_a_commit(branch):
 def test_a_shallow_clone_is_told_the_fetch_that_mends_it(branch, tmp_path, arguments):
     branch.commit().git("clone", "-q", "--depth=1", branch.root.as_uri(), tmp_path / "shallow")
     clone = Repo(tmp_path / "shallow", git=False)
-    command = clone.run("verify", *arguments, code=2).stderr.partition("Run: git ")[2].partition(" (")[0]
-    clone.git(*shlex.split(command))
+    command = clone.run("verify", *arguments, code=2).stderr.partition("Run: ")[2].partition(" (")[0]
+    for step in command.split(" && "):
+        clone.git(*shlex.split(step)[1:])
     clone.run("verify", *arguments)
 
 
