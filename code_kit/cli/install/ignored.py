@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from itertools import accumulate
 
+from code_kit.cli.install.own_copy import tarballs
 from code_kit.files import read_existing, write_atomically
 from code_kit.index import git
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project, as_bytes, as_text, on_disk
@@ -13,10 +14,10 @@ from code_kit.paths import join, parent
 
 
 def ignored_files_problem(project: Project, others: Iterable[str] = ()) -> str | None:
-    """For the config, the baseline and `others`, which are relative to the root."""
+    """For the config, the baseline, our npm tarballs and `others`, which are relative to the root."""
     if not project.git_dir:
         return None
-    paths = {project.from_top(path): path for path in (CONFIG_PATH, BASELINE_PATH, *others)}
+    paths = {project.from_top(path): path for path in (CONFIG_PATH, BASELINE_PATH, *tarballs(project), *others)}
     ignored = [path for path in paths if _ignored_by(project.top, path)]
     missing = [path for path in (CONFIG_PATH, BASELINE_PATH) if not os.path.lexists(project.absolute(path))]
     names = [paths[path] for path in ignored if paths[path] not in missing]

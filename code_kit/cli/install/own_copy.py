@@ -28,11 +28,26 @@ def is_installed_in(folder: str) -> bool:
 
 def source_in(folder: str) -> str:
     """Where the folder's package.json gets code-kit from, if it does."""
+    sources = (source for name, source in _dependencies(folder) if name == "code-kit")
+    return next((source for source in sources if source.startswith(_OUR_SOURCES)), "")
+
+
+def tarballs(project: Project) -> Iterator[str]:
+    """The files from which the project installs code-kit and its platform packages, relative to the root."""
+    for folder in folders_around(project):
+        for name, source in _dependencies(folder):
+            path = os.path.normpath(os.path.join(folder, source.removeprefix("file:")))
+            is_ours = name == "code-kit" or name.startswith("code-kit-")
+            if is_ours and path.startswith(os.path.join(project.top, "")) and os.path.isfile(path):
+                yield project.relative(path)
+
+
+def _dependencies(folder: str) -> Iterator[tuple[str, str]]:
     with contextlib.suppress(ValueError):
         manifest = parse_json(read_existing(os.path.join(folder, "package.json")) or b"{}")
-        sources = (field(field(manifest, name, dict), "code-kit", str) for name in _FIELDS)
-        return next((source for source in sources if source.startswith(_OUR_SOURCES)), "")
-    return ""
+        for section in _FIELDS:
+            listed = field(manifest, section, dict)
+            yield from ((name, field(listed, name, str)) for name in listed)
 
 
 def own_copy_folder(project: Project) -> str | None:

@@ -52,3 +52,19 @@ def test_init_install_and_doctor_say_so(repo, tmp_path):
     for output in (installed, repo.run("doctor", env=only_on_path(tmp_path / "bin"), code=1).stdout):
         assert f"git ignores {CONFIG}, {BASELINE}, .codex/hooks.json, .github/workflows/code-kit.yml" in output
         assert "\n!/.claude/\n/.claude/*\n" in output
+
+
+@pytest.mark.parametrize("folder", [".", "apps/web"])
+@pytest.mark.parametrize("pattern", ["*.tgz", "vendor"])
+def test_the_tarballs_of_the_own_copy_must_be_committed(repo, folder, pattern):
+    ours = ["vendor/code-kit-1.0.0.tgz", "vendor/code-kit-linux-x64-1.0.0.tgz"]
+    manifest = {
+        "devDependencies": {"code-kit": f"file:{ours[0]}", "other": "file:vendor/other.tgz"},
+        "optionalDependencies": {"code-kit-linux-x64": f"./{ours[1]}", "code-kit-win32-x64": "file:../outside.tgz"},
+    }
+    repo.write(dict.fromkeys([*ours, "vendor/other.tgz", "../outside.tgz"], ""))
+    repo.write({"package.json": manifest, ".gitignore": pattern})
+    project = Repo(repo.root / folder, git=False).write({CONFIG: "{}"})
+    follow(project, ignored_files_problem(locate(project.root)))
+    repo.git("add", "-A")
+    assert repo.git("ls-files", "vendor").split() == ours
