@@ -6,7 +6,7 @@ from code_kit.cli.reporters.findings import violation_lines
 from code_kit.cli.reporters.rewrites import left_lines, show_diff
 from code_kit.cli.reporters.terminal import notice, show
 from code_kit.rules.rewriting.move import MovePlan, plan_move
-from code_kit.rules.rewriting.relocation import checked_move
+from code_kit.rules.rewriting.relocation import check_deletions, checked_move
 from code_kit.rules.rewriting.writing import write
 from code_kit.wording import counted
 
@@ -31,6 +31,7 @@ def command(
       code-kit move src/billing src/features/billing
     """
     old, new = checked_move(invocation.project, source, destination)
+    check_deletions(invocation.project, old)
     plan = invocation.workspace.ask(plan_move, invocation.snapshot, invocation.config, {old: new})
     if keep_baseline:
         plan = plan._replace(baseline={})

@@ -4,7 +4,8 @@ import os
 from collections.abc import Mapping
 
 from code_kit.errors import UserError
-from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project, as_text
+from code_kit.index import git
+from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project, as_bytes, as_text
 from code_kit.index.snapshots.ignores import is_ignored
 from code_kit.paths import basename, below, is_installed, join, parent, upwards
 
@@ -48,6 +49,19 @@ def checked_move(project: Project, source: str, destination: str, cwd: str = "."
     if is_ignored(project, new) and not is_ignored(project, old):
         raise UserError(f"{new} is ignored by git, so no import of it could be checked. Name another place.")
     return old, new
+
+
+def check_deletions(project: Project, old: str) -> None:
+    """git moves no folder that lacks a tracked file, and says only "bad source".
+
+    This is no part of `checked_move`, as the hook must still plan a move that follows `git rm` in one command.
+    """
+    deleted = git.run(project.root, "ls-files", "-z", "--deleted", "--", as_bytes(old)) if project.git_dir else ""
+    if deleted:
+        raise UserError(
+            f"{git.fields(deleted)[0]} is deleted but still tracked, so git cannot move {old}. "
+            "Stage the deletion with `git rm`, or restore the file."
+        )
 
 
 def _check_folders(project: Project, old: str, new: str) -> None:

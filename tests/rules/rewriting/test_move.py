@@ -198,3 +198,11 @@ def test_a_move_that_cannot_be_made(layered, source, destination, message):
     with pytest.raises(UserError, match=message):
         move(layered, source, destination)
     assert all_files(layered) == before
+
+
+def test_a_folder_with_a_deletion_that_is_not_staged(repo):
+    repo.write({"x/a.ts": "", "x/gone.ts": "", "main.ts": "import './x/a';"}).commit().write({"x/gone.ts": None})
+    assert "x/gone.ts is deleted but still tracked" in repo.run("move", "x", "y", "--dry-run", code=2).stderr
+    repo.git("rm", "-q", "x/gone.ts")
+    move(repo, "x", "y")
+    assert edges(repo) == [("main.ts", 1, "import", "y/a.ts")]
