@@ -8,6 +8,7 @@ from code_kit.analyzer.languages import SOURCES
 from code_kit.analyzer.resolution.tools import is_tool_config
 from code_kit.analyzer.resolution.variants import PLATFORMS
 from code_kit.index.graph.graph import Graph
+from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
 from code_kit.index.queries.setup_files import is_runner_config, setup_files
 from code_kit.paths import basename, join, parent
 
@@ -65,7 +66,7 @@ class Implied:
 
     def _of_unimported(self, path: str, listed: str) -> list[str]:
         name = basename(listed)
-        if name.endswith(SOURCES) and _IS_TEST(name):
+        if path in (CONFIG_PATH, BASELINE_PATH) or (name.endswith(SOURCES) and _IS_TEST(name)):
             return []
         if path in self._changed and (data := _IS_TEST_DATA(listed)):  # A fixture may hold a package.json of its own.
             is_data = not name.endswith(SOURCES)

@@ -42,7 +42,8 @@ CASES = {
     "abc": "web/vite.config.ts web/boot/plugin.ts web/drizzle.config.ts web/.env web/src/rates.csv "
     "web/test/expected.md web/fixtures/app/data.json",
     "abcd": ".swcrc",
-    "": "README.md web/LICENSE web/docs/picture.png web/src/unused.ts web/src/types.ts",
+    "": "README.md web/LICENSE web/docs/picture.png web/src/unused.ts web/src/types.ts "
+    ".claude/code-kit.json .claude/code-kit.baseline.json",
 }
 
 
