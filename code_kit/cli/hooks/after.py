@@ -10,7 +10,6 @@ from code_kit.cli.hooks.rules_in_force import RulesInForce
 from code_kit.cli.hooks.session_state import MAX_REPORTS, SessionState
 from code_kit.cli.reporters.terminal import printable
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project
-from code_kit.index.workspace import ask_once
 from code_kit.rules.checks.start import signature, start_at_head
 from code_kit.rules.config.loading import ConfigError
 from code_kit.rules.violation import Violation
@@ -105,7 +104,9 @@ def _start_in(project: Project, event: Event, rules: RulesInForce, *, is_alone: 
         return Answer(context=_mend(error), notice=_mend(error))
     if not config or not config.has_import_rules:
         return Answer()
+    # Most calls after a tool need none of these.
     from code_kit.cli.reporters.rules import rule_lines
+    from code_kit.index.workspace import ask_once
     from code_kit.rules.checks.since_start import take_start
 
     state = SessionState(project, event)

@@ -47,7 +47,7 @@ def _before_write(project: Project, rules: RulesInForce, changes: dict[str, Chan
 def _imports(project: Project, config: Config, changes: dict[str, Change], deadline: float) -> Answer:
     from code_kit.index.git.status import prefetching
 
-    with prefetching(project, is_likely_needed=config.for_edits.needs_whole_graph):
+    with prefetching(project, is_likely_needed=config.edits_need_whole_graph):
         from code_kit.index.workspace import ask_once
         from code_kit.rules.checks.edit import precheck
 

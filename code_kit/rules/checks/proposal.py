@@ -21,22 +21,21 @@ class Change(NamedTuple):
 def may_add_imports(config: Config, changes: dict[str, Change]) -> bool:
     """False where no violation can come of the changes, which is quick to tell and true of most edits."""
     sources = [path for path, change in changes.items() if path.endswith(WITH_IMPORTS) and change.new is not None]
-
-    def are_judged() -> bool:
-        return any(config.for_edits.covers(path) or config.for_edits.needs_whole_graph for path in sources)
-
-    # Of several files, one that appears, goes or holds settings may give the others' imports other targets.
-    if len(changes) > 1 or not sources:
-        return are_judged()
-    # Asking the rules takes longer than reading one file, so they go first only where they are likely to settle it.
-    if not (config.sees_loads or config.layer_of(sources[0]) or are_judged()):
+    are_judged = (config.edits_need_whole_graph or _is_covered(config, path) for path in sources)
+    if not any(are_judged):
         return False
-    return any(additions(config, sources[0], changes[sources[0]])[:2]) and are_judged()
+    # Of several files, one that appears, goes or holds settings may give the others' imports other targets.
+    return len(changes) > 1 or any(additions(config, sources[0], changes[sources[0]])[:2])
+
+
+def _is_covered(config: Config, path: str) -> bool:
+    """For a file in a layer, that is known without the kinds of rule."""
+    return (config if config.layer_of(path) else config.for_edits).covers(path)
 
 
 def additions(config: Config, path: str, change: Change) -> Extraction:
     """The imports that a source file gains or may begin to load, and what keeps its new content from being read."""
-    return _additions(path, change, config.sees_loads)
+    return _additions(path, change, config.edits_need_loads)
 
 
 @lru_cache(maxsize=64)

@@ -35,11 +35,13 @@ def parse_config(project: Project, data: bytes, name: str = CONFIG_PATH) -> Conf
         document, problems = validate(data)
         if problems:
             raise ConfigError(name, problems)
-        return document, Config(document).sees_loads
+        config = Config(document)
+        return document, config.edits_need_loads, config.edits_need_whole_graph
 
-    document, sees_loads = remembered(project, valid_config, data, reads=(SCHEMA_PATH,))
+    document, *needs = remembered(project, valid_config, data, reads=(SCHEMA_PATH,))
     config = Config(document)
-    config.sees_loads = sees_loads  # Most writes are then let through without importing the kinds of rule.
+    # With these known, most writes are let through without importing the kinds of rule.
+    config.edits_need_loads, config.edits_need_whole_graph = needs
     return config
 
 

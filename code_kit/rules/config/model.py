@@ -70,9 +70,13 @@ class Config:
         return any(kind.needs_whole_graph for kind in self.kinds)
 
     @cached_property
-    def sees_loads(self) -> bool:
+    def edits_need_loads(self) -> bool:
         """Whether the verdict on a write may depend on when an import loads."""
         return any(kind.sees_loads for kind in self.for_edits.kinds)
+
+    @cached_property
+    def edits_need_whole_graph(self) -> bool:
+        return self.for_edits.needs_whole_graph
 
     def layer_of(self, path: str) -> str | None:
         if path not in self._layer_by_path:
