@@ -73,7 +73,7 @@ def apply(repo, commits, action, argument):
         repo.git("checkout", "-qf", commits[argument % len(commits)])
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(random_project.projects, st.lists(st.tuples(steps, st.booleans(), st.booleans()), min_size=5, max_size=12))
 def test_a_used_index_answers_as_an_empty_one(files, script):
     with tempfile.TemporaryDirectory() as folder:

@@ -1,5 +1,7 @@
 """Before a tool runs: refuses a write that would add a violation or weaken the rules."""
 
+from contextlib import ExitStack
+
 from code_kit.analyzer.resolution.manifests import TAG_FILES
 from code_kit.cli.hooks.edits.changes import changes_by_project
 from code_kit.cli.hooks.events import Answer, Event, combined
@@ -45,9 +47,11 @@ def _before_write(project: Project, rules: RulesInForce, changes: dict[str, Chan
 
 
 def _imports(project: Project, config: Config, changes: dict[str, Change], deadline: float) -> Answer:
-    from code_kit.index.git.status import prefetching
+    with ExitStack() as stack:
+        if config.edits_need_whole_graph:
+            from code_kit.index.git.status import prefetching
 
-    with prefetching(project, is_likely_needed=config.edits_need_whole_graph):
+            stack.enter_context(prefetching(project))  # git runs while Python imports.
         from code_kit.index.workspace import ask_once
         from code_kit.rules.checks.edit import precheck
 

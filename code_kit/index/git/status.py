@@ -32,9 +32,8 @@ def prefetch(project: Project) -> None:
 
 
 @contextlib.contextmanager
-def prefetching(project: Project, *, is_likely_needed: bool = True) -> Iterator[None]:
-    if is_likely_needed:
-        prefetch(project)
+def prefetching(project: Project) -> Iterator[None]:
+    prefetch(project)
     try:
         yield
     finally:

@@ -40,7 +40,7 @@ class ReExports:
         """The imports of some files whose names they may export again."""
         unknown = [path for path in paths if path not in self._passed_on]
         self._passed_on |= {path: {} for path in unknown}
-        for found in self._imports(unknown, PASSED_ON):
+        for found in self._imports(unknown, PASSED_ON) if unknown else ():
             self._passed_on[found.source].setdefault(found.specifier, []).append(found)
         return [found for path in paths for same in self._passed_on[path].values() for found in same]
 

@@ -3,22 +3,25 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from sys import intern
+from typing import TYPE_CHECKING
 
 from code_kit.analyzer.loads import EAGER
 from code_kit.index.algorithms.traversal import reachable, tangles
-from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
 from code_kit.index.graph.where import ALL, MAY_LOAD, MAY_LOAD_EAGERLY, OF_A_FILE, Files
+
+if TYPE_CHECKING:
+    from code_kit.index.graph.graph import Graph
 
 _Importers = dict[str, list[str]]
 
 
-def leading_to(graph: Graph, paths: Iterable[str]) -> set[str]:
+def leading_to(graph: "Graph", paths: Iterable[str]) -> set[str]:
     """At least the files that load one of these at any remove, and these."""
     return reachable(paths, _importers(graph))
 
 
-def imports_in_cycles(graph: Graph, through: Collection[str] | None = None) -> list[Import]:
+def imports_in_cycles(graph: "Graph", through: Collection[str] | None = None) -> list[Import]:
     """The eager imports that lie in a cycle of eager imports: all, or those of the tangles `through` some files."""
     if through is not None:
         return _in_cycles(graph, _between(graph, through), through)
@@ -37,7 +40,9 @@ def imports_in_cycles(graph: Graph, through: Collection[str] | None = None) -> l
     return found[0] if found else _in_cycles(graph, in_cycles, None)
 
 
-def imports_from(graph: Graph, starts: Iterable[str], within: set[str], ends: Callable[[Import], bool]) -> list[Import]:
+def imports_from(
+    graph: "Graph", starts: Iterable[str], within: set[str], ends: Callable[[Import], bool]
+) -> list[Import]:
     """The imports that may load, of the files `within` that the starts lead to before one that `ends` a chain."""
     imports: list[Import] = []
     left, level = set(within), within.intersection(starts)
@@ -48,7 +53,7 @@ def imports_from(graph: Graph, starts: Iterable[str], within: set[str], ends: Ca
     return imports
 
 
-def _importers(graph: Graph) -> _Importers:
+def _importers(graph: "Graph") -> _Importers:
     """By target. It may hold imports that are gone."""
 
     def with_imports(importers: _Importers, files: Files) -> _Importers:
@@ -61,7 +66,7 @@ def _importers(graph: Graph) -> _Importers:
     return graph.summaries.get("importers", lambda: with_imports({}, ALL), with_imports)
 
 
-def _between(graph: Graph, paths: Collection[str]) -> set[str]:
+def _between(graph: "Graph", paths: Collection[str]) -> set[str]:
     """At least the files on an eager way from one of these to one of these."""
     left, found, level = leading_to(graph, paths), set(), set(paths)
     while level:
@@ -71,7 +76,7 @@ def _between(graph: Graph, paths: Collection[str]) -> set[str]:
     return found
 
 
-def _in_cycles(graph: Graph, files: Files, through: Collection[str] | None) -> list[Import]:
+def _in_cycles(graph: "Graph", files: Files, through: Collection[str] | None) -> list[Import]:
     """Only the files that would be in a cycle if no statement were dropped are parsed for this."""
     tangle_of = _tangle_of(graph.edges(files, MAY_LOAD_EAGERLY, OF_A_FILE), through)
     inside = graph.prepare_loads(_inside(graph.imports(tangle_of, MAY_LOAD_EAGERLY, OF_A_FILE), tangle_of))

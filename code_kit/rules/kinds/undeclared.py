@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from code_kit.analyzer.languages import DECLARATIONS
-from code_kit.analyzer.resolution.supplied import is_supplied
 from code_kit.index.graph import where
 from code_kit.paths import parent
 from code_kit.rules.kinds.kind import RuleKind, paths_of, rule_schema
@@ -21,6 +20,8 @@ class UndeclaredPackages(RuleKind):
     }
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
+        from code_kit.analyzer.resolution.supplied import is_supplied  # It loads the resolver.
+
         graph = scope.graph
         for found in graph.imports(self.files(scope), where.OF_A_PACKAGE):
             name = found.package or ""
