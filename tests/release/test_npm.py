@@ -141,22 +141,39 @@ def test_a_missing_platform_package_is_named(tmp_path):
     assert re.search(r"is not installed. Add code-kit-\w+-\w+-[\d.]+tgz", project.run("baseline", code=2).stderr)
 
 
+def packages_for_all_platforms(work, scope):
+    """The main one, and stand-ins that only say which platform they are for."""
+    packages = [main_package(work, scope)]
+    for system in PLATFORMS:
+        packages.append(folder := work / system)
+        (folder / "bin").mkdir(parents=True)
+        (folder / "bin/python").write_text(f"#!/bin/sh\necho {system}\n")
+        (folder / "start.py").touch()
+        fields = {"name": f"{scope}/code-kit-{system}".lstrip("/"), "version": code_kit.__version__}
+        fields |= dict(zip(("os", "cpu"), ([part] for part in system.split("-")), strict=True))
+        (folder / "package.json").write_text(json.dumps(fields))
+    return packages
+
+
+@needs_tarballs
+@pytest.mark.parametrize("manager", ["npm", "pnpm"])
+def test_with_the_tarballs_of_all_platforms_this_ones_starts_without_node(tmp_path, manager):
+    main, *others = (pack(package, tmp_path) for package in packages_for_all_platforms(tmp_path, ""))
+    project = NpmProject(tmp_path.resolve()).add(manager, main)
+    project.start(manager, "add", "--save-optional", *others)
+    system = project.start("node", "-p", "`${process.platform}-${process.arch}`").stdout
+    (tmp_path / "programs/node").unlink()
+    assert project.run().stdout == system
+
+
 @pytest.fixture
 def registry(tmp_path):
-    """Serves the packages under the scope @acme. Those of the platforms only say which one they are."""
+    """Serves the packages under the scope @acme."""
     served = tmp_path / "registry"
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=served)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         url = f"http://127.0.0.1:{server.server_port}"
-        packages = [main_package(tmp_path, "@acme")]
-        for system in PLATFORMS:
-            packages.append(folder := tmp_path / system)
-            (folder / "bin").mkdir(parents=True)
-            (folder / "bin/python").write_text(f"#!/bin/sh\necho {system}\n")
-            (folder / "start.py").touch()
-            fields = {"name": f"@acme/code-kit-{system}", "version": code_kit.__version__}
-            fields |= dict(zip(("os", "cpu"), ([part] for part in system.split("-")), strict=True))
-            (folder / "package.json").write_text(json.dumps(fields))
+        packages = packages_for_all_platforms(tmp_path, "@acme")
         (served / "@acme").mkdir(parents=True)
         for package in packages:
             manifest = json.loads((package / "package.json").read_text())
