@@ -22,6 +22,7 @@ NO_IMPORT, FORBIDDEN, CHAIN, CYCLE = EDITS = (
     "Edit, closes a cycle",
 )
 EARLY, LATE = "Edit after the first 100", "Edit after 1,000 more"
+_SECONDS_BETWEEN_KEYS = 0.05
 
 
 class _Editor:
@@ -33,7 +34,7 @@ class _Editor:
         for path, text in self._texts.items():
             self.client.open(workspace.root / path, text)
 
-    def prepare(self, label: str) -> Callable[[], Outcome]:
+    def prepare(self, label: str, pause: float = _SECONDS_BETWEEN_KEYS) -> Callable[[], Outcome]:
         """The run ends only with the diagnostic that is due, on the first line."""
         probe = self._workspace.probe
         path, target, rule = {
@@ -44,6 +45,7 @@ class _Editor:
         }[label]
         self.client.change(self._workspace.root / self._edited, self._texts[self._edited])
         self._wait_until_idle()
+        time.sleep(pause)
         self._edited = path
         new_import = target and self._workspace.new_import(relative_specifier(path, target))
         return partial(self._edit, path, (new_import or f"let {self._workspace.unique()};\n") + self._texts[path], rule)
@@ -54,7 +56,7 @@ class _Editor:
 
         def prepare() -> Callable[[], Outcome]:
             for _, label in waiting:
-                self.prepare(label)()
+                self.prepare(label, pause=0)()
             return self.prepare(FORBIDDEN)
 
         return Scenario(name, prepare, silent)

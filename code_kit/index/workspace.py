@@ -22,6 +22,7 @@ from code_kit.paths import is_installed
 if TYPE_CHECKING:
     from code_kit.index.graph.graph import Graph
     from code_kit.index.graph.indexed import IndexedLoader
+    from code_kit.index.graph.kept import KeptSummaries
     from code_kit.index.graph.linker import Linker
     from code_kit.index.graph.loader import Loader
     from code_kit.index.snapshots.listing import Listing
@@ -75,14 +76,25 @@ class Workspace:
 
     def graph(self, options: GraphOptions, snapshot: Snapshot | None = None) -> "Graph":
         """The graph of a snapshot, by default the working tree, as far as possible from the index."""
-        from code_kit.index.graph.indexed import IndexedLoader
-
         listing = (snapshot or self._disk).listed()
         if (key := (listing, options.key, True)) not in self._graphs:
-            db = database.connect(self._index_path if self._uses_index else None)
-            self._indexed.append(IndexedLoader(listing, options, self._linker(listing, options), db, self.parse_cache))
-            self._graphs[key] = self._graph_on(self._indexed[-1])
+            self._graphs[key] = self._graph_on(self._indexed_loader(options, listing))
         return self._graphs[key]
+
+    def edited_graph(self, options: GraphOptions, overlay: Snapshot) -> "Graph":
+        """The graph of one overlay after another, each in its own question. It starts from the last one's summaries.
+
+        It is for judging a few files: the verdicts on a whole tree can be fitted to a change only once.
+        """
+        from code_kit.index.graph.kept import KeptSummaries
+
+        listing = overlay.listed()
+        if (key := (listing, options.key, True)) not in self._graphs and listing.same_targets_as in self._unchanged:
+            loader = self._indexed_loader(options, listing)
+            earlier = self._kept.get(options.key)
+            loader.summaries = self._kept[options.key] = KeptSummaries(loader.summaries, listing, earlier)
+            self._graphs[key] = self._graph_on(loader)
+        return self.graph(options, listing)
 
     def renamed_graph(self, options: GraphOptions, listing: "Listing", shown_as: Mapping[str, str]) -> "Graph":
         """The graph of a snapshot, with some files under other paths. It is never stored."""
@@ -187,6 +199,7 @@ class Workspace:
         self._disk = Disk(self.project, self.ignores, self._list_files)
         self._unchanged: list[Snapshot] = [self._disk]
         """The working tree's own snapshots. What was resolved in them holds from one question to the next."""
+        self._kept: dict[str, KeptSummaries] = {}
         self._linkers: dict[tuple[Snapshot, str], Linker] = {}
 
     def _list_files(self) -> "Listing":
@@ -202,6 +215,13 @@ class Workspace:
         if (key := (snapshot.same_targets_as or snapshot, options.key)) not in self._linkers:
             self._linkers[key] = Linker(key[0], options)
         return self._linkers[key]
+
+    def _indexed_loader(self, options: GraphOptions, listing: "Listing") -> "IndexedLoader":
+        from code_kit.index.graph.indexed import IndexedLoader
+
+        db = database.connect(self._index_path if self._uses_index else None)
+        self._indexed.append(IndexedLoader(listing, options, self._linker(listing, options), db, self.parse_cache))
+        return self._indexed[-1]
 
     def _graph_on(self, loader: "Loader") -> "Graph":
         from code_kit.index.graph.graph import Graph

@@ -124,3 +124,19 @@ def test_it_tells_whether_a_refresh_would_find_anything(layered):
         assert [workspace.has_changed(), workspace.has_changed(page)] == [True, False]
         layered.write({"src/ui/page.ts": None})
         assert workspace.has_changed(page)
+
+
+def test_an_edited_graph_fits_the_last_ones_summary_to_what_differs_between_them(layered):
+    options = load_config(project := locate(layered.root)).graph_options
+    page, order = "src/ui/page.ts", "src/domain/order.ts"
+
+    def summary(workspace, changes):
+        graph = workspace.edited_graph(options, workspace.overlay(changes))
+        return graph.summaries.get("fitted to", lambda: ["nothing"], lambda stored, changed: [*stored, sorted(changed)])
+
+    with Workspace(project) as workspace:
+        assert workspace.ask(summary, {page: b"1"}) == ["nothing"]
+        assert workspace.ask(summary, {page: b"1", order: b"2"}) == ["nothing", [order]]
+        assert workspace.ask(summary, {order: b"2"}) == ["nothing", [order], [page]]
+        workspace.refresh()
+        assert workspace.ask(summary, {order: b"2"}) == ["nothing"]

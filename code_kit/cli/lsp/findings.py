@@ -36,9 +36,11 @@ class Finding(NamedTuple):
     """Set for a violation."""
     chain: tuple[Hop, ...] = ()
 
-    def stays_beside(self, specifiers: Collection[str]) -> bool:
-        """Whether it still holds when the imports with these specifiers are judged anew."""
-        return isinstance(self.place, int) or self.place.specifier not in specifiers
+    def still_holds(self, changed_specifiers: Collection[str], lines_with_problems: Collection[int]) -> bool:
+        """As far as can be told from the text alone."""
+        if isinstance(self.place, int):
+            return self.place in lines_with_problems
+        return self.place.specifier not in changed_specifiers
 
     def range_in(self, document: Document) -> types.Range | None:
         return document.range_of_line(self.place) if isinstance(self.place, int) else document.range_at(self.place)

@@ -110,17 +110,17 @@ class Judging:
         document, earlier = self._documents[path], self._judged.get(path)
         self._judged[path] = document
         gained = document.gained_since(earlier)
-        if gained.imports:
-            # Its findings may outlast the edit, so the part must run even if the edit is undone before it does.
-            self._local.seen.pop(path, None)
-            options, specifiers = self.config.graph_options, {found[1] for found in gained.imports}
+        specifiers, problems = {found[1] for found in gained.imports}, document.extraction.problems
+        old = self._local.findings.get(path, [])
+        kept = [finding for finding in old if finding.still_holds(specifiers, {problem.line for problem in problems})]
 
-            def findings(workspace: Workspace) -> list[Finding]:
-                graph = workspace.partial_graph(options, self.snapshot(), {path: gained})
-                return self._findings_of(self._local, graph, [path])[path]
+        def new_findings(workspace: Workspace) -> list[Finding]:
+            graph = workspace.partial_graph(self.config.graph_options, self.snapshot(), {path: gained})
+            return self._findings_of(self._local, graph, [path])[path]
 
-            kept = [it for it in self._local.findings.get(path, ()) if it.stays_beside(specifiers)]
-            self._local.findings[path] = kept + self._workspace.ask(findings)
+        if gained.imports or kept != old:
+            self._local.findings[path] = kept + (self._workspace.ask(new_findings) if gained.imports else [])
+            self._local.seen.pop(path, None)  # The part must confirm these, even if the edit is undone before it runs.
 
     def _update_parts(
         self, workspace: Workspace, show: Callable[[Collection[str]], None], must_pause: Callable[[], bool]
@@ -134,7 +134,7 @@ class Judging:
         for part in (part for part in self._parts if part.is_outdated or part.edited):
             seen = {path: part.view(of_open_files, path) for path in (extractions if part.is_outdated else part.edited)}
             if part.is_outdated or any(view != part.seen.get(path) for path, view in seen.items()):
-                part.findings = self._findings_of(part, workspace.graph(options, snapshot), self._documents)
+                part.findings = self._findings_of(part, workspace.edited_graph(options, snapshot), self._documents)
                 show(self._documents)
             part.seen |= seen
             part.is_outdated, part.edited = False, set()

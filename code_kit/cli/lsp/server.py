@@ -31,7 +31,7 @@ def serve() -> int:
     server = LanguageServer(SOURCE, __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
     handlers = _Handlers(server)
     gc.freeze()
-    gc.set_threshold(30_000, 3, 3)  # Opening a graph makes thousands of objects, which soon go together.
+    gc.set_threshold(100_000)  # The worker collects when it is about to rest, where nobody waits for that.
     gc.enable()  # The program starts without it, as commands are short.
     with open(os.dup(1), "wb") as messages:
         os.dup2(2, 1)  # Whatever else is printed, here or in a child process, must not get between them.

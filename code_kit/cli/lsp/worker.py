@@ -1,6 +1,7 @@
 """The one thread that judges, so that messages are read meanwhile and a burst of edits is judged once."""
 
 import contextlib
+import gc
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 U = TypeVar("U")
 _SECONDS_AFTER_FAILURE = 10
+_OBJECTS_WORTH_COLLECTING = 2_000  # A closed graph is freed only so, and holds megabytes.
 
 
 class Worker:
@@ -36,6 +38,8 @@ class Worker:
                 wait = 0
                 continue
             wait = self._attempt(self._work, _SECONDS_AFTER_FAILURE)
+            if wait != 0 and gc.get_count()[0] > _OBJECTS_WORTH_COLLECTING:
+                gc.collect()
 
     def _attempt(self, task: Callable[[], T], otherwise: U) -> T | U:
         try:

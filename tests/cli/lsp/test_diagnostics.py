@@ -112,7 +112,7 @@ def test_after_any_edits_it_shows_what_baseline_finds_in_the_same_text(window):
             targets = (f"../{target[4:-3]}" for target in rng.sample(paths, 2))
             heads[path] = "".join(rng.choice(statements).replace("@", target) + "\n" for target in targets)
         window.type(path, heads[path] + rng.choice(bodies))
-        if rng.random() < 0.15:
+        if rng.random() < 0.08:
             repo.write({path: window.texts[path]})
             window.close(path)
         if number % 15 == 0:
@@ -124,3 +124,11 @@ def test_after_any_edits_it_shows_what_baseline_finds_in_the_same_text(window):
             repo.write(window.texts)
             found = [(it["rule"], it["from"], it["line"]) for it in repo.json("baseline")["violations"]]
             assert sorted(shown) == sorted(it for it in found if it[1] in window.texts) != []
+
+
+def test_the_first_answer_to_an_edit_has_its_new_violation_and_no_outdated_hint(window, monkeypatch):
+    assert window.type(ORDER, "import '../db/cl").underlined(ORDER) == [("not-judged", "import '../db/cl")]
+    answers = []
+    monkeypatch.setattr(window, "text_document_publish_diagnostics", answers.append)
+    window.type(ORDER, BAD)
+    assert [[it.code for it in answer.diagnostics] for answer in answers] == [["layer"]]
