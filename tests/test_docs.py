@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from cli_reference import PAGE, commands, reference
+from hook_support import Agent
 from support import CONFIG, Repo
 
 from code_kit import __version__
@@ -57,11 +58,20 @@ def test_a_page_has_real_commands_links_and_configs(page):
             assert validate(block.encode())[1] == []
 
 
-def test_the_readme_lists_every_page_and_shows_the_examples_output(tmp_path):
+def test_the_readme_lists_every_page_and_shows_a_real_refusal(tmp_path):
     readme = PAGES[0].read_text("utf-8")
     assert all(f"docs/{page.name}" in readme for page in PAGES[2:])
     shutil.copytree(ROOT / "examples/shop", tmp_path / "shop")
-    assert Repo(tmp_path / "shop", git=False).run("baseline").stdout in blocks(PAGES[0], "text")
+    shop = Repo(tmp_path / "shop", git=False)
+    assert "1 violation in" in shop.run("baseline").stdout
+    refusal = Agent(shop).write("packages/domain/src/tax.ts", 'import "@shop/db";\n').refusal
+    assert f"{refusal}\n" == blocks(PAGES[0], "text")[0]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_tarball_is_given_as_a_path(page):
+    """npm takes vendor/a.tgz for a repository on GitHub."""
+    assert all(path.startswith("./") for path in re.findall(r"\S+\.tgz", "".join(blocks(page, "sh"))))
 
 
 @pytest.mark.parametrize(
