@@ -121,7 +121,7 @@ def _with_own_copy(project: Project, file: FileChange, pinned_in: str) -> tuple[
     places = ((folder, name) for folder in folders_around(project) for name in list(_INSTALL_BY_FILE)[:-1])
     folder, name = next((it for it in places if os.path.exists(os.path.join(*it))), (pinned_in, "package.json"))
     edition = _own_copy_edition(project, folder, _INSTALL_BY_FILE[name], own_copy_folder(project) or pinned_in)
-    note = "The workflow installs the project's packages, and runs the code-kit among them. List its linux-x64 package."
+    note = "The workflow installs the project's packages, which must include code-kit's package for linux-x64."
     source = source_in(pinned_in)
     if source.startswith("file:") and project.from_top(project.relative(source[5:], pinned_in)).startswith("../"):
         note += f"\nCI cannot reach {source}. Move the tarballs into the repository, and add them from there."
