@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from code_kit.index.algorithms.ordering import Pair
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
 from code_kit.rules.config.model import Config
@@ -19,6 +20,7 @@ from code_kit.rules.drafting.unlayered import UNLAYERED, unlayered_rule
 from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.judge import judge
 from code_kit.rules.kinds.forbid.kind import Forbid
+from code_kit.rules.kinds.layers import Layers
 from code_kit.rules.kinds.registry import KINDS
 from code_kit.rules.rule import Document
 from code_kit.rules.violation import Violation
@@ -57,6 +59,10 @@ def draft_config(workspace: Workspace, tree: Listing, config: Config) -> Draft:
     settings = {key: value for key, value in config.document.items() if key not in rule_keys}
     trial = Config(settings | drafted)
     violations = judge(workspace.graph(trial.graph_options, tree), trial)
+    if permissions.allow_downward(_behind_barrels(survey, violations)):
+        drafted["layers"] = list(permissions.documents())
+        trial = Config(settings | drafted)
+        violations = judge(workspace.graph(trial.graph_options, tree), trial)
     # `forbid` starts without a baseline: its first rule allows what is there today, and the others must hold.
     forbidden = [violation.entry for violation in violations if violation.entry.rule == Forbid.name]
     if layers:
@@ -71,6 +77,19 @@ def draft_config(workspace: Workspace, tree: Listing, config: Config) -> Draft:
     against = [violation for violation in others if not excuse(violation.entry.rule, violation.found)]
     sizes = Counter(map(trial.layer_of, survey.files))
     return Draft(_added_to(config.document, drafted), permissions.order, sizes, len(survey.imports), drafted, against)
+
+
+def _behind_barrels(survey: Survey, violations: list[Violation]) -> set[Pair]:
+    """The layers that import each other through a barrel in no layer, such as the root's index.js.
+
+    The survey sees only an import of the barrel, while the rules judge what it passes on.
+    """
+    direct = set(survey.imports)
+    return {
+        (found.source_layer or "", found.target_layer or "")
+        for entry, found, *_ in violations
+        if entry.rule == Layers.name and found.kind != "glob" and (entry.source, entry.target) not in direct
+    }
 
 
 def _added_to(config: Document, drafted: dict[str, list[Document]]) -> Document:

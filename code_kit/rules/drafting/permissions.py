@@ -1,8 +1,9 @@
 """Orders the layers, and decides what each may import."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from code_kit.globs import Globs
+from code_kit.index.algorithms.ordering import Pair
 from code_kit.paths import parent, upwards
 from code_kit.rules.drafting.assets import asset_glob, is_asset
 from code_kit.rules.drafting.dependencies import Dependencies
@@ -29,6 +30,15 @@ class Permissions:
             name: [lower for lower in self.order[:height] if name in self._suites or self._is_dependency(name, lower)]
             for height, name in enumerate(self.order)
         }
+
+    def allow_downward(self, pairs: Collection[Pair]) -> bool:
+        """Lets each pair's first layer import its second, if that is a lower one. Returns whether any is new."""
+        before = self._may_import
+        self._may_import = {
+            name: [lower for lower in self.order[:height] if lower in before[name] or (name, lower) in pairs]
+            for height, name in enumerate(self.order)
+        }
+        return self._may_import != before
 
     def documents(self) -> Iterator[Document]:
         """Tests first, then from the bottom up. The first match owns a file, so each excludes what later ones own."""

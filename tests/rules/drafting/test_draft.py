@@ -80,6 +80,12 @@ def test_top_folders_are_ordered_and_peers_stay_apart(repo):
     assert drafted(repo, files) == {"kernel": [], "web": ["kernel"], "api": ["kernel"]}
 
 
+def test_a_lower_layer_may_be_imported_through_a_barrel_in_no_layer(repo):
+    files = folders({"kernel": [], "web": ["kernel"]}, 40) | folders({"samples": ["web"]}, 40)
+    files |= {"index.ts": "export * from './kernel/f0';", "samples/first.ts": "import * as all from '../index';"}
+    assert drafted(repo, files) == {"kernel": [], "web": ["kernel"], "samples": ["kernel", "web"]}
+
+
 def test_names_that_recur_across_packages_become_the_layers(repo):
     files = {}
     for place in (f"packages/p{n}" for n in range(5)):
