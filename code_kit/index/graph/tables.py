@@ -7,6 +7,7 @@ plus the rows made afresh for those. So a question never writes to the index, an
 import sqlite3
 from collections.abc import Iterable, Sequence
 from functools import cache
+from sys import intern
 from typing import Any
 
 from code_kit.analyzer.languages import SOURCES
@@ -17,6 +18,15 @@ from code_kit.index.store.database import GRAPH_TABLES, marks
 Row = tuple[Any, ...]
 """To insert: only text and numbers, with 0 for NULL. sqlite3 binds None and booleans several times slower."""
 _NULLABLE = ("source_layer", "target", "package", "reason", "target_layer")
+_SHARE_TEXTS_FROM_FILES = 10_000
+
+
+class _SharedTexts(dict[bytes, str]):
+    """Rows repeat the same paths and words. Keeping each once is a little slower, and halves their memory."""
+
+    def __missing__(self, data: bytes) -> str:
+        text = self[data] = intern(data.decode())
+        return text
 
 
 class Tables:
@@ -39,8 +49,12 @@ class Tables:
     def select(self, what: str, files: Files, conditions: Sequence[Condition] = (), order: str = "") -> list[Row]:
         """`what` is the columns and the table, as in `source FROM files`. Paths are asked for in order, in batches."""
         if not isinstance(files, Condition):
+            if len(files) >= _SHARE_TEXTS_FROM_FILES:
+                self.db.text_factory = _SharedTexts().__getitem__
             parts = (Condition(f"source IN ({marks(batch)})", tuple(batch)) for batch in batches(sorted(set(files))))
-            return [row for part in parts for row in self.select(what, part, conditions, order)]
+            rows = [row for part in parts for row in self.select(what, part, conditions, order)]
+            self.db.text_factory = str
+            return rows
         tests = []
         for number, (sql, _, function) in enumerate([*conditions, files]):
             if function:

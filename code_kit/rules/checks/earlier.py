@@ -47,15 +47,17 @@ class Earlier:
     def scope_under(self, graph: Graph, config: Config) -> Scope:
         """For judging a later graph by the rules of then, to which the projects' tags belong."""
         scope = scope_of(graph, config)
-        scope.borrowed_tags = self._old_tags_over(graph.snapshot)
+        if config.uses_tags:
+            scope.borrowed_tags = self._old_tags_over(graph.snapshot)
         return scope
 
     def found_by(self, config: Config) -> list[Violation]:
         """What today's rules, with today's tags, find in it."""
         scope = scope_of(self.workspace.graph(config.graph_options, self.tree), config)
-        scope.borrowed_tags = BorrowedTags(
-            self.tree, self._now, lambda: {old: new for new, old in self.old_paths.items()}
-        )
+        if config.uses_tags:
+            scope.borrowed_tags = BorrowedTags(
+                self.tree, self._now, lambda: {old: new for new, old in self.old_paths.items()}
+            )
         return violations_in(scope, config.kinds)
 
     def has_file(self, path: str) -> bool:

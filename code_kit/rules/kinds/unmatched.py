@@ -13,45 +13,51 @@ from code_kit.rules.kinds.scope import Scope
 def unmatched_selectors(scope: Scope, selectors: Iterable[Selector]) -> list[str]:
     """A package counts if it is in the workspace, built in, listed in a package.json or imported."""
     graph = scope.graph
-    by_text = {str(selector): selector for selector in selectors if str(selector) != "package:*"}
 
-    def among_packages(names: Iterable[str], left: Iterable[Selector]) -> list[Selector]:
-        return _without_match(scope, {place_of(None, name) for name in names}, left)
+    def dependencies() -> list[str]:
+        return graph.summaries.get(
+            "dependencies", lambda: list(scope.manifests.dependencies()), unless_manifests_changed
+        )
 
-    def exists(place: str) -> bool:
-        return bool(path := path_at(place)) and graph.has_file(path)
+    def unless_manifests_changed(stored: list[str], changed: set[str]) -> list[str] | None:
+        return None if may_give_tags(changed) else stored
 
-    def without_file() -> list[str]:
-        left = list(by_text.values())
-        if known := scope.known_places:  # What was matched for judging settles most of them at no cost.
-            left = [selector for selector in left if not any(map(exists, known.selected(_taking(selector))))]
-        left = left and _without_match(scope, set(graph.listing.files()), left)
+    left = _without_file(scope, [selector for selector in selectors if str(selector) != "package:*"], ("",))
+    for names in (lambda: BARE_BUILTINS.union(dependencies()), graph.packages):
         if any(selector.kind == "package" for selector in left):
-            left = among_packages(BARE_BUILTINS | scope.manifests.dependencies(), left)
-        return list(map(str, left))
-
-    def fit(stored: list[str], changed: set[str]) -> list[str] | None:
-        if not all(map(graph.has_file, changed)) or may_give_tags(changed):
-            return None
-        inside = {path for path in changed if not path.startswith("../")}
-        return stored and list(map(str, _without_match(scope, inside, map(by_text.__getitem__, stored))))
-
-    key = f"unmatched {list(by_text)!a}"
-    left = [
-        by_text[text]
-        for text in (without_file() if scope.borrowed_tags else graph.summaries.get(key, without_file, fit))
-    ]
-    if any(selector.kind == "package" for selector in left):
-        left = among_packages(graph.packages(), left)
+            left = _without_match(scope, {place_of(None, name) for name in names()}, left)
     return list(map(str, left))
 
 
 def without_source(scope: Scope, selectors: Iterable[Selector]) -> list[Selector]:
     """Of those that choose what a rule holds for, the ones that match no source file."""
-    choosing = [selector for selector in selectors if not selector.removes]
-    if not choosing:
-        return []
-    return _without_match(scope, {path for path in scope.graph.listing.files() if path.endswith(SOURCES)}, choosing)
+    return _without_file(scope, [selector for selector in selectors if not selector.removes], SOURCES)
+
+
+def _without_file(scope: Scope, selectors: list[Selector], endings: tuple[str, ...]) -> list[Selector]:
+    graph, by_text = scope.graph, {str(selector): selector for selector in selectors}
+
+    def counts(path: str) -> bool:
+        return bool(path) and path.endswith(endings) and not path.startswith("../")
+
+    def among(paths: Iterable[str], texts: list[str]) -> list[str]:
+        return texts and list(
+            map(str, _without_match(scope, set(filter(counts, paths)), map(by_text.__getitem__, texts)))
+        )
+
+    def in_the_tree() -> list[str]:
+        left = list(by_text)
+        if known := scope.known_places:  # What was matched for judging settles most of them at no cost.
+            matched = {text: map(path_at, known.selected(_taking(by_text[text]))) for text in left}
+            left = [text for text in left if not any(counts(path) and graph.has_file(path) for path in matched[text])]
+        return among(graph.listing.files(), left)
+
+    def fit(stored: list[str], changed: set[str]) -> list[str] | None:
+        return among(changed, stored) if all(map(graph.has_file, changed)) and not may_give_tags(changed) else None
+
+    if not by_text or scope.borrowed_tags:
+        return [by_text[text] for text in by_text and in_the_tree()]
+    return [by_text[text] for text in graph.summaries.get(f"unmatched {[*by_text, *endings]!a}", in_the_tree, fit)]
 
 
 def _without_match(scope: Scope, places: Collection[str], selectors: Iterable[Selector]) -> list[Selector]:
