@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from code_kit.analyzer.loads import EAGER
 from code_kit.index.algorithms.traversal import reachable, tangles
 from code_kit.index.graph.model import Import
-from code_kit.index.graph.where import ALL, MAY_LOAD, MAY_LOAD_EAGERLY, OF_A_FILE, Files
+from code_kit.index.graph.where import ALL, MAY_LOAD, MAY_LOAD_EAGERLY, OF_A_FILE, Condition, Files, holds
 
 if TYPE_CHECKING:
     from code_kit.index.graph.graph import Graph
@@ -41,14 +41,14 @@ def imports_in_cycles(graph: "Graph", through: Collection[str] | None = None) ->
 
 
 def imports_from(
-    graph: "Graph", starts: Iterable[str], within: set[str], ends: Callable[[Import], bool]
+    graph: "Graph", starts: Iterable[str], within: set[str], wanted: Condition, ends: Callable[[Import], bool]
 ) -> list[Import]:
-    """The imports that may load, of the files `within` that the starts lead to before one that `ends` a chain."""
+    """The `wanted` imports of the files `within` that the starts may load, before an import that `ends` a chain."""
     imports: list[Import] = []
     left, level = set(within), within.intersection(starts)
     while level:
         left -= level
-        imports += (own := graph.imports(level, MAY_LOAD))
+        imports += (own := graph.imports(level, MAY_LOAD, wanted))
         level = {found.target for found in own if found.target in left and not ends(found)}
     return imports
 
@@ -79,7 +79,10 @@ def _between(graph: "Graph", paths: Collection[str]) -> set[str]:
 def _in_cycles(graph: "Graph", files: Files, through: Collection[str] | None) -> list[Import]:
     """Only the files that would be in a cycle if no statement were dropped are parsed for this."""
     tangle_of = _tangle_of(graph.edges(files, MAY_LOAD_EAGERLY, OF_A_FILE), through)
-    inside = graph.prepare_loads(_inside(graph.imports(tangle_of, MAY_LOAD_EAGERLY, OF_A_FILE), tangle_of))
+    stays_inside = holds(lambda target: target in tangle_of)
+    inside = graph.prepare_loads(
+        _inside(graph.imports(tangle_of, MAY_LOAD_EAGERLY, OF_A_FILE, stays_inside), tangle_of)
+    )
     eager = [found for found in inside if found.loads == EAGER]
     return _inside(eager, _tangle_of([(found.source, found.target or "") for found in eager], through))
 

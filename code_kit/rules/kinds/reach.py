@@ -1,7 +1,7 @@
 """`mustNotReach`: no chain of runtime imports leads from a layer to the layers or packages that it lists."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping, Set
 from functools import partial
 
 from code_kit.analyzer.loads import EAGER, LAZY, NEVER
@@ -51,7 +51,7 @@ class Reach(RuleKind):
             if scope.only is not None and scope.only.isdisjoint(leading_on):
                 continue
             starts = _starts(rule, scope, leading_on)
-            outgoing = by_source(imports_from(graph, starts, leading_on, ends.is_end))
+            outgoing = by_source(imports_from(graph, starts, leading_on, ends.or_into(leading_on), ends.is_end))
             is_excused = partial(scope.exceptions.excuse, self.name, name=rule.document["name"])
             yield from map(
                 ends.violation, Chains(graph, ends.is_end, (EAGER, LAZY)).links(starts, outgoing, is_excused)
@@ -108,6 +108,15 @@ class _Ends:
 
         key = f"last files {self._layers!a} {self._packages.patterns!a}"
         return graph.summaries.get(key, lambda: among(where.ALL), lambda stored, changed: stored | among(changed))
+
+    def or_into(self, files: Set[str]) -> where.Condition:
+        """The import may end a chain, or leads to one of the files."""
+        layers, has_packages = self._layers, bool(self._packages)
+        return where.holds(
+            lambda target, target_layer, package: (
+                target in files or target_layer in layers or (has_packages and bool(package))
+            )
+        )
 
     def is_end(self, found: Import) -> bool:
         if found.target_layer in self._layers:
