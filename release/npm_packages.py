@@ -30,10 +30,18 @@ PLATFORMS = {
 _CPUS = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64"}
 _FILES = ROOT / "release/npm"
 _FIXED_TIME = 499162500  # The one that npm gives every file.
+_FINE_PRINT = """\
+A platform's package holds conda-forge's Python, the wheel with its locked dependencies, three grammars, and their
+licences: 22 MB packed and 62 MB installed. On Linux it needs glibc 2.28. It ignores any installed Python and the
+PYTHON* variables, which the config's commands still get. With --scope, the main package names the platforms' packages
+as optional dependencies. Install it as code-kit@npm:@acme/code-kit, since hooks look for the folder code-kit.
+"""
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="release/build-npm", description="Write this platform's npm tarballs.")
+    parser = argparse.ArgumentParser(
+        prog="release/build-npm", description="Write this platform's npm tarballs.", epilog=_FINE_PRINT
+    )
     parser.add_argument("--out", type=Path, default=ROOT / "dist", help="the folder for them (default: dist)")
     parser.add_argument("--scope", default="", help="an npm scope that you own, such as @acme, to publish them under")
     options = parser.parse_args()
