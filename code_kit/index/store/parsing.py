@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from code_kit.analyzer.extraction.found import Extraction, failed
 from code_kit.index.snapshots.listing import BlobAddress
 
-# Starting processes costs as much as parsing this many files.
-_POOL_FROM_FILES = 400
 _MAX_WORKERS = 16
 
 # What a file can be parsed for. Each is the ending of its key in the cache.
 IMPORTS, TYPE_USES = "", ".types"
+# Starting processes costs as much as parsing this many files.
+_POOL_FROM_FILES = {IMPORTS: 400, TYPE_USES: 80}
 
 Job = tuple[BlobAddress, str, str]
 """A file, its dialect, and what it is parsed for."""
@@ -30,12 +30,12 @@ class Parsed(NamedTuple):
 def parse_all(jobs: list[Job]) -> Iterator[tuple[int, Parsed]]:
     """Each job's position and result, as they get done."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if len(jobs) < _POOL_FROM_FILES or cores == 1:
+    if not jobs or len(jobs) < (enough := _POOL_FROM_FILES[jobs[0][2]]) or cores == 1:
         return enumerate(map(parse_one, jobs))
     from code_kit.index.store.pool import map_in_processes
 
     _parser(jobs[0][2])  # Forked workers then need not import it each.
-    return map_in_processes(parse_one, jobs, min(cores, _MAX_WORKERS, 2 * len(jobs) // _POOL_FROM_FILES))
+    return map_in_processes(parse_one, jobs, min(cores, _MAX_WORKERS, 2 * len(jobs) // enough))
 
 
 def parse_one(job: Job) -> Parsed:

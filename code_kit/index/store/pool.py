@@ -17,14 +17,15 @@ from code_kit.errors import UserError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_BATCH = 64
+_MAX_BATCH = 64
 
 
 def map_in_processes(
     function: Callable[[Item], Result], items: list[Item], workers: int
 ) -> Iterator[tuple[int, Result]]:
     """Each item's position and result, as they get done."""
-    batches = [(start, items[start : start + _BATCH]) for start in range(0, len(items), _BATCH)]
+    size = min(_MAX_BATCH, len(items) // (8 * workers) + 1)  # Many batches each make the shares even.
+    batches = [(start, items[start : start + size]) for start in range(0, len(items), size)]
     context: Any = multiprocessing.get_context(_start_method())
     processes = {}
     awaited: dict[Any, int] = {}
