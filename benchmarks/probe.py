@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from benchmarks import SetupError
 from benchmarks.layers import Layer, relative_specifier
+from code_kit.analyzer.extraction.uses import used_only_as_types
+from code_kit.analyzer.languages import dialect_of
 
 _ORDINARY_BYTES = range(2500, 5000)
 _UNUSUAL = re.compile(r"\.d\.ts$|(^|/)index\.|test|spec|fixture|mock|stories")
@@ -39,7 +41,7 @@ def choose_probe(root: Path, layers: list[Layer]) -> Probe:
             text = _text(root / path)
             if len(text) not in _ORDINARY_BYTES or not first_statement(text) or not plain_line(text):
                 continue
-            siblings = (f"{dirname(path)}/{name}{path[path.rfind('.') :]}" for name in _SIBLING_IMPORT.findall(text))
+            siblings = (f"{dirname(path)}/{name}{path[path.rfind('.') :]}" for name in _loaded_siblings(path, text))
             for imported in filter(known.__contains__, siblings):
                 imported_text = _text(root / imported)
                 legal = next((other for other in files if other != path and Path(other).stem not in text), None)
@@ -49,6 +51,12 @@ def choose_probe(root: Path, layers: list[Layer]) -> Probe:
         f"{root.name} has no file to edit. It takes one of 2.5 to 5 KB that imports a sibling, "
         "in a layer that may not import some other layer."
     )
+
+
+def _loaded_siblings(path: str, text: str) -> list[str]:
+    """Without those whose import the compiler drops."""
+    dropped = {use[1].removesuffix(".js") for use in used_only_as_types(text.encode(), dialect_of(path))}
+    return [name for name in _SIBLING_IMPORT.findall(text) if f"./{name}" not in dropped]
 
 
 def first_statement(text: str) -> str | None:

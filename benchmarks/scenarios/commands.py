@@ -36,6 +36,7 @@ def scenarios(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
 
     def doctor() -> Call:
         workspace.prepare_with("install", "--host", "claude")  # In the clone, so that it has hooks to try.
+        workspace.git("add", "-f", ".claude/settings.json")  # A repository may ignore the folder.
         workspace.edit(probe.legal)
         return workspace.code_kit("doctor")
 
