@@ -17,6 +17,8 @@ _LISTING_COMMANDS = (
     "cycles",
     "find",
     "sql",
+    "fix",
+    "move",
 )
 
 
