@@ -13,7 +13,8 @@ def list_violations(invocation: Invocation, paths: tuple[str, ...] = (), *, summ
     config, baseline = invocation.required_config(), load_baseline(invocation.project) or NO_BASELINE
 
     def listing(graph: Graph) -> Report:
-        found = _within(report_on(graph, config, baseline), graph, paths)
+        is_folded = not (paths or summary or invocation.as_json)
+        found = _within(report_on(graph, config, baseline, is_abridged=is_folded), graph, paths)
         return found if summary else with_advice(found, invocation.workspace, graph, config)
 
     report = invocation.ask(listing)

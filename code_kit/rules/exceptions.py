@@ -1,6 +1,7 @@
 """`exceptions`: imports that the config excuses, perhaps until a date."""
 
 import time
+from collections.abc import Collection
 from typing import NamedTuple
 
 from code_kit.analyzer.resolution.builtins import spellings
@@ -32,10 +33,15 @@ class Exceptions:
         }
         self._used: set[int] = set()
 
+    def importers(self, rule: str, name: str, paths: Collection[str]) -> set[str]:
+        """Those of some files of which it may excuse an import."""
+        own = [sources for item, sources, _, _ in self._in_force.values() if _is_for(item, rule, name)]
+        return {path for sources in own for path in filter(sources, paths)}
+
     def excuse(self, rule: str, found: Import, name: str = "") -> bool:
         excused = False
         for position, (item, sources, targets, packages) in self._in_force.items():
-            if item.get("rule", rule) == rule and item.get("name", name) == name and sources(found.source):
+            if _is_for(item, rule, name) and sources(found.source):
                 # A package may be named under `to` as well.
                 names = (
                     spellings(found.package) | {found.specifier}
@@ -62,3 +68,7 @@ class Exceptions:
             for position, item in enumerate(self._all)
             if position not in self._used
         ]
+
+
+def _is_for(exception: Document, rule: str, name: str) -> bool:
+    return bool(exception.get("rule", rule) == rule and exception.get("name", name) == name)

@@ -7,6 +7,7 @@ from code_kit.notes import Note
 from code_kit.rules.config.model import Config
 from code_kit.rules.kinds.kind import RuleKind
 from code_kit.rules.kinds.scope import Scope
+from code_kit.rules.known import NONE_KNOWN, KnownEntries
 from code_kit.rules.verdicts import violations_by_file
 from code_kit.rules.violation import Violation, merged
 
@@ -18,8 +19,12 @@ def judge(
     return violations_in(scope_of(graph, config, only), config.kinds if kinds is None else kinds)
 
 
-def scope_of(graph: Graph, config: Config, only: Collection[str] | None = None) -> Scope:
-    return Scope(graph, config.document, config.ignore, only)
+def scope_of(
+    graph: Graph, config: Config, only: Collection[str] | None = None, *, known: KnownEntries = NONE_KNOWN
+) -> Scope:
+    scope = Scope(graph, config.document, config.ignore, only)
+    scope.known = known
+    return scope
 
 
 def violations_in(scope: Scope, kinds: Iterable[RuleKind]) -> list[Violation]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from code_kit.index.graph.model import PATH_SEPARATOR, Import
+from code_kit.index.graph.model import PATH_SEPARATOR, Import, are_types
 from code_kit.rules.rule import Rule
 
 MAX_CHAIN_HOPS = 100
@@ -72,14 +72,23 @@ class Violation(NamedTuple):
 
 
 def violation_of(
-    rule: Rule, kind: str, found: Import, message: str, advice: str, *, by_package: bool = False, name: str = ""
+    rule: Rule,
+    kind: str,
+    found: Import,
+    message: str,
+    advice: str,
+    *,
+    by_package: bool = False,
+    name: str = "",
+    chain: Callable[[], list[Import]] | None = None,
+    finding: str | None = None,
 ) -> Violation:
     target, package = ("", found.package) if by_package else (found.target, "")
     # As it is written: a tsconfig that comes to keep `import { type A }` must not void the entry.
-    type_only = all(is_type for _, is_type in found.imported_names)
+    type_only = are_types(found.names, found.type_only)
     others = found.others if target else ""
     entry = Entry(kind, found.source, target or "", package or "", name, type_only, found.state == "file", others)
-    return Violation(entry, found, rule.mode, message, rule.why, advice)
+    return Violation(entry, found, rule.mode, message, rule.why, advice, chain, finding)
 
 
 def merged(violations: Iterable[Violation]) -> list[Violation]:

@@ -63,7 +63,8 @@ def command(
         raise UserError("--staged and --at each choose what to judge. Give one of them.")
     tree = staged_tree(invocation.project) if staged else invocation.snapshot
     subject = subject_of(tree, base, invocation.config if invocation.config_path else None)
-    verdict = invocation.workspace.ask(verify, subject, allow_loosening=allow_loosening)
+    output = "json" if invocation.as_json else output
+    verdict = invocation.workspace.ask(verify, subject, allow_loosening=allow_loosening, is_abridged=output != "json")
     base_tree = subject.base
     configs = [(tree, subject.config)]
     if base_tree and subject.base_config and not allow_loosening:
@@ -77,7 +78,7 @@ def command(
     for line in verdict.notices if base_tree else [*verdict.notices, _ALONE]:
         notice(line)
     tell_problems(verdict.report.unchecked.problems)
-    _report(verdict, "json" if invocation.as_json else output, tree, base_tree.commit if base_tree else None)
+    _report(verdict, output, tree, base_tree.commit if base_tree else None)
     return int(not verdict.passes)
 
 

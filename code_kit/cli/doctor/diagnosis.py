@@ -57,7 +57,7 @@ def _tree(invocation: Invocation, config: Config) -> Iterator[Result]:
         baseline = load_baseline(project)
     except BaselineError as error:
         damage = str(error)
-    report = invocation.ask(lambda graph: report_on(graph, config, baseline or NO_BASELINE))
+    report = invocation.ask(lambda graph: report_on(graph, config, baseline or NO_BASELINE, is_abridged=True))
     for glob in report.unchecked.empty_globs:
         yield Result("config", WARNING, unmatched_line(glob))
     if damage:

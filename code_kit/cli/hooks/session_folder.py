@@ -24,9 +24,14 @@ class SessionFolder:
         return sorted(os.listdir(self.path)) if os.access(self.path, os.R_OK) else []
 
     def read(self, name: str) -> Any:
-        with contextlib.suppress(OSError, ValueError), open(f"{self.path}/{name}", "rb") as file:
-            return json.loads(file.read())
+        with contextlib.suppress(ValueError):
+            return json.loads(self.read_bytes(name))
         return None
+
+    def read_bytes(self, name: str) -> bytes:
+        with contextlib.suppress(OSError), open(f"{self.path}/{name}", "rb") as file:
+            return file.read()
+        return b""
 
     def write(self, name: str, value: object) -> bool:
         return self.write_bytes(name, json.dumps(value).encode())

@@ -8,7 +8,6 @@ from code_kit.cli.hooks.events import Event
 from code_kit.cli.hooks.session_folder import SessionFolder
 from code_kit.index.project import Project, locate, short_name
 from code_kit.rules.checks.start import Start
-from code_kit.rules.violation import Entry
 
 MAX_REPORTS = 3
 CLEAN_TREES = ("clean-after-tool", "clean-at-stop")
@@ -29,13 +28,16 @@ class SessionState:
 
     def start(self) -> Start | None:
         """A subagent's own start if that was recorded, else the session's."""
-        saved = self.own("start") or self._folder.read(f"start-{self._root}-{_MAIN_AGENT}")
-        return (
-            Start(saved[0], saved[1], saved[2] and [Entry(*entry) for entry in saved[2]], *saved[3:]) if saved else None
-        )
+        for agent in (self._agent, _MAIN_AGENT):
+            if saved := self._folder.read(f"start-{self._root}-{agent}"):
+                return Start(
+                    saved[0], saved[1], self._folder.read_bytes(f"entries-{self._root}-{agent}") or None, saved[-1]
+                )
+        return None
 
     def record_start(self, start: Start) -> None:
-        self.keep("start", start)
+        self._folder.write_bytes(f"entries-{self._root}-{self._agent}", start.entries or b"")
+        self.keep("start", [start.commit, start.rules, start.blind_spots])
         for fact in CLEAN_TREES:
             self.keep(fact, None)
         self._folder.forget_old_sessions()

@@ -143,9 +143,7 @@ class Judging:
 
     def _findings_of(self, part: _Part, graph: Graph, paths: Collection[str]) -> dict[str, list[Finding]]:
         violations = judge(graph, self.config, paths, part.kinds)
-        # An entry of a file that is gone may be that of a renamed one.
-        entries = self._baseline.entries(graph) if violations else []
-        known = [entry for entry in entries if entry.source in paths or not graph.has_file(entry.source)]
+        known = self._baseline.known(graph).that_may_match(entries_of(violations), graph.has_file)
         new = set(entries_of(new_violations(known, violations, graph.snapshot, self.config)))
         findings: dict[str, list[Finding]] = {path: [] for path in paths}
         for violation in violations:

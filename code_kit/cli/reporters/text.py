@@ -29,14 +29,13 @@ def report_lines(report: Report, *, with_baselined: bool = True) -> Iterator[str
 
 
 def totals(report: Report) -> str:
-    found = report.violations
-    blocking, baselined = sum(violation.blocks for violation in found), sum(violation.baselined for violation in found)
-    warnings = len(found) - blocking - baselined
+    found, total = report.violations, len(report.violations) + report.left_out
+    blocking = sum(violation.blocks for violation in found)
+    baselined = sum(violation.baselined for violation in found) + report.left_out
+    warnings = total - blocking - baselined
     parts = [f"{blocking:,} new", f"{baselined:,} baselined", *([counted(warnings, "warning")] if warnings else [])]
     files = counted(report.unchecked.files, "file")
-    return (
-        f"{counted(len(found), 'violation')} in {files}: {', '.join(parts)}." if found else f"No violations in {files}."
-    )
+    return f"{counted(total, 'violation')} in {files}: {', '.join(parts)}." if total else f"No violations in {files}."
 
 
 def unchecked_line(unchecked: Unchecked) -> str:

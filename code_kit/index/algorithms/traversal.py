@@ -1,7 +1,8 @@
 """Walks over imports: the groups that import each other, and all that a file leads to."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Set
+from functools import cache
 from itertools import chain, repeat
 from typing import TYPE_CHECKING, TypeVar
 
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
 Step = TypeVar("Step")
 Node = TypeVar("Node", bound=Hashable)
 Neighbours = Mapping[str, Iterable[str]]
+Targets = dict[str, tuple[str, ...]]
+"""Those of each node, sorted."""
 
 
 def directed_graph(edges: Iterable[tuple[Node, Node]]) -> "networkx.DiGraph[Node]":
@@ -22,29 +25,52 @@ def directed_graph(edges: Iterable[tuple[Node, Node]]) -> "networkx.DiGraph[Node
 
 
 def tangles(edges: Iterable[tuple[str, str]]) -> list[list[str]]:
-    """The strongly connected groups, each sorted. A node that imports itself is one.
+    """The strongly connected groups, each sorted. A node that imports itself is one."""
+    targets = grouped(edges)
+    return _groups(targets, targets)
 
-    This is Tarjan's algorithm. Importing networkx for it would take longer than a whole repeat run.
-    """
-    targets = defaultdict(list)
-    for source, target in edges:
-        targets[source].append(target)
+
+def tangles_in(targets: Targets, nodes: Collection[str]) -> list[Targets]:
+    """Likewise, among some nodes, and each with the edges inside it."""
+    found = []
+    for group in _groups(targets, targets.keys() & nodes):
+        is_inside = set(group).__contains__
+        found.append({node: tuple(filter(is_inside, targets[node])) for node in group})
+    return found
+
+
+def grouped(pairs: Iterable[tuple[str, str]]) -> Targets:
+    """The second of each pair, by the first."""
+    seconds = defaultdict(set)
+    for first, second in pairs:
+        seconds[first].add(second)
+    return {first: tuple(sorted(own)) for first, own in seconds.items()}
+
+
+def sources_within(tangle: Targets, importers: Neighbours) -> Callable[[str], list[str]]:
+    """The sources of a node's edges, sorted. `importers` has at least those."""
+    return cache(lambda node: sorted({source for source in importers[node] if node in tangle.get(source, ())}))
+
+
+def _groups(targets: Neighbours, nodes: Collection[str]) -> list[list[str]]:
+    """This is Tarjan's algorithm. Importing networkx for it would take longer than a whole repeat run."""
     groups: list[list[str]] = []
-    done: set[str] = set()
+    left = set(nodes)
     lowest: dict[str, int] = {}
     pending: list[str] = []
-    path = [("", -1, iter(targets))]
+    path = [("", -1, iter(nodes))]
     while True:
         node, position, onward = path[-1]
         for target in onward:
-            if target in done or target not in targets:
+            if target not in left:
                 continue
             if target not in lowest:
                 lowest[target] = len(pending)
                 path.append((target, len(pending), iter(targets[target])))
                 pending.append(target)
                 break
-            lowest[node] = min(lowest[node], lowest[target])
+            if lowest[target] < lowest[node]:
+                lowest[node] = lowest[target]
         else:
             path.pop()
             if not path:
@@ -53,22 +79,24 @@ def tangles(edges: Iterable[tuple[str, str]]) -> list[list[str]]:
                 lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[node])
                 continue
             group, pending[position:] = pending[position:], []
-            done.update(group)
+            left.difference_update(group)
             if len(group) > 1 or node in targets[node]:
                 groups.append(sorted(group))
 
 
-def shortest_way(start: str, goal: str, targets: Neighbours, sources: Neighbours) -> list[str]:
+def shortest_way(
+    starts: Iterable[str], goal: str, targets: Callable[[str], Iterable[str]], sources: Callable[[str], Iterable[str]]
+) -> list[str]:
     """The nodes on it, with both ends, or nothing. It searches from both ends, and so sees few nodes."""
-    before: dict[str, str] = {start: start}
+    before: dict[str, str] = {start: start for start in starts}
     after: dict[str, str] = {goal: goal}
-    near, far = (before, [start], targets), (after, [goal], sources)
-    meetings = {start} & {goal}
+    near, far = (before, list(before), targets), (after, [goal], sources)
+    meetings = before.keys() & {goal}
     while not meetings:
         if len(near[1]) > len(far[1]):
             near, far = far, near
         came_from, level, neighbours = near
-        found = {next_: node for node in level for next_ in neighbours.get(node, ()) if next_ not in came_from}
+        found = {next_: node for node in level for next_ in neighbours(node) if next_ not in came_from}
         if not found:
             return []
         came_from |= found
@@ -83,13 +111,13 @@ def shortest_way(start: str, goal: str, targets: Neighbours, sources: Neighbours
     return way
 
 
-def reachable(starts: Iterable[str], neighbours: Neighbours) -> set[str]:
-    """The starts and all that they lead to."""
+def reachable(starts: Iterable[str], neighbours: Neighbours, within: Set[str] | None = None) -> set[str]:
+    """The starts and all that they lead to. It may be kept `within` some nodes."""
     reached: set[str] = set()
     level = set(starts)
-    while level:
+    while level := level - reached if within is None else (level & within) - reached:
         reached |= level
-        level = set(chain.from_iterable(map(neighbours.get, level, repeat(())))) - reached
+        level = set(chain.from_iterable(map(neighbours.get, level, repeat(()))))
     return reached
 
 

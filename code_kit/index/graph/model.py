@@ -69,3 +69,8 @@ class Import(NamedTuple):
         """Each name, and whether only its type is imported."""
         names = self.names.split(",")
         return [(name.removeprefix("type "), bool(self.type_only) or name.startswith("type ")) for name in names]
+
+
+def are_types(names: str, type_only: bool) -> bool:
+    """Whether an import with these fields takes nothing but types, as it is written."""
+    return bool(type_only) or (names.startswith("type ") and names.count(",") == names.count(",type "))

@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
-from functools import partial
+from itertools import count
 from sys import intern
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from code_kit.index.graph.graph import Graph
 from code_kit.index.memo import remembered
 from code_kit.index.project import BASELINE_PATH, Project
 from code_kit.rules.kinds.registry import KINDS
+from code_kit.rules.known import NONE_KNOWN, KnownEntries
 from code_kit.rules.violation import Entry
 
 _OWN_KEYS = ("version", "violations", "layers", "recordedAt")
@@ -26,22 +26,25 @@ class BaselineError(UserError):
 
 
 class Baseline(NamedTuple):
-    listed: list[Entry]
+    listed: KnownEntries
     sentences: list[tuple[str, str, str]]
     """Rule, file and specifier of each problem in a file from code-kit 0.3.4, which did not record targets."""
     other_keys: dict[str, Any]
 
     def entries(self, graph: Graph) -> list[Entry]:
-        entries = list(self.listed)
+        return self.known(graph).listed()
+
+    def known(self, graph: Graph) -> KnownEntries:
+        entries = []
         for rule, source, specifier in self.sentences:
             resolver = graph.resolver
             target = resolver.resolve(resolver.importer(graph.project.from_top(source)), specifier, "import")
             path = graph.project.from_root(target.path) if target.path and rule == "layer" else ""
             entries.append(Entry(rule, source, path, "" if path else target.package or specifier, "", False))
-        return entries
+        return KnownEntries.of(entries) if entries else self.listed
 
 
-NO_BASELINE = Baseline([], [], {})
+NO_BASELINE = Baseline(NONE_KNOWN, [], {})
 
 
 def load_baseline(project: Project) -> Baseline | None:
@@ -49,20 +52,25 @@ def load_baseline(project: Project) -> Baseline | None:
         data = read_user_file(project.absolute(BASELINE_PATH), "it")
     except UserError as error:
         raise BaselineError(str(error).rstrip(".")) from None
-    return None if data is None else parse_baseline(data, partial(remembered, project, parse_json))
+    return None if data is None else parse_baseline(project, data)
 
 
-def usable_entries(graph: Graph) -> list[Entry]:
+def usable_entries(graph: Graph) -> KnownEntries:
     """The entries of the baseline on disk. For a hook, one that cannot be read excuses nothing."""
     try:
-        return (load_baseline(graph.project) or NO_BASELINE).entries(graph)
+        return (load_baseline(graph.project) or NO_BASELINE).known(graph)
     except BaselineError:
-        return []
+        return NONE_KNOWN
 
 
-def parse_baseline(data: bytes, parse: Callable[[bytes], Any] = parse_json) -> Baseline:
+def parse_baseline(project: Project, data: bytes) -> Baseline:
+    listed, sentences, other_keys = remembered(project, _baseline_fields, data)
+    return Baseline(KnownEntries(*listed), sentences, other_keys)
+
+
+def _baseline_fields(data: bytes) -> tuple[Any, ...]:
     try:
-        document = parse(data)
+        document = parse_json(data)
     except ValueError as error:
         raise BaselineError("it has a merge conflict" if b"\n=======" in data else str(error)) from None
     others = (
@@ -70,12 +78,12 @@ def parse_baseline(data: bytes, parse: Callable[[bytes], Any] = parse_json) -> B
     )
     if isinstance(document, dict) and "version" not in document and isinstance(document.get("layers"), dict):
         problems = document["layers"].items()
-        return Baseline([], [_read_sentence(path, text) for path, texts in problems for text in strings(texts)], others)
+        return ({}, []), [_read_sentence(path, text) for path, texts in problems for text in strings(texts)], others
     if not isinstance(document, dict) or not isinstance(document.get("violations"), list):
         raise BaselineError('it has no list of "violations"')
     if document.get("version") != 1:
         raise BaselineError(f"its version is {json.dumps(document.get('version'))}, and this code-kit reads version 1")
-    return Baseline([_read_entry(item, position) for position, item in enumerate(document["violations"])], [], others)
+    return tuple(KnownEntries.of(map(_read_entry, document["violations"], count()))), [], others
 
 
 def write_baseline(project: Project, entries: list[Entry], other_keys: dict[str, Any]) -> None:

@@ -10,7 +10,8 @@ from code_kit.index.workspace import Workspace
 from code_kit.rules.config.model import Config
 from code_kit.rules.judge import scope_of, violations_in
 from code_kit.rules.kinds.scope import Scope
-from code_kit.rules.violation import Violation
+from code_kit.rules.known import KnownEntries
+from code_kit.rules.violation import Entry, Violation
 from code_kit.wording import listed
 
 
@@ -53,12 +54,14 @@ class Earlier:
 
     def found_by(self, config: Config) -> list[Violation]:
         """What today's rules, with today's tags, find in it."""
-        scope = scope_of(self.workspace.graph(config.graph_options, self.tree), config)
-        if config.uses_tags:
-            scope.borrowed_tags = BorrowedTags(
-                self.tree, self._now, lambda: {old: new for new, old in self.old_paths.items()}
-            )
-        return violations_in(scope, config.kinds)
+        return violations_in(self._todays_scope(config), config.kinds)
+
+    def entries_by(self, config: Config, likely: KnownEntries) -> tuple[KnownEntries, list[Entry]]:
+        """Likewise. The first are those of the files that had just their `likely` entries, which is quick to tell."""
+        scope = self._todays_scope(config)
+        scope.known = likely
+        listed = [violation.entry for violation in violations_in(scope, config.kinds)]
+        return likely.only(scope.left_out), listed
 
     def has_file(self, path: str) -> bool:
         return self.tree.is_file(self.tree.project.from_top(path))
@@ -84,6 +87,14 @@ class Earlier:
         changed = set(map(self._now.project.from_root, self._now.differing_from(self.tree)))
         reordered = iter(sorted(in_findings, key=lambda found: (was_there(found), found.entry.source not in changed)))
         return [next(reordered) if found.finding and not found.baselined else found for found in violations]
+
+    def _todays_scope(self, config: Config) -> Scope:
+        scope = scope_of(self.workspace.graph(config.graph_options, self.tree), config)
+        if config.uses_tags:
+            scope.borrowed_tags = BorrowedTags(
+                self.tree, self._now, lambda: {old: new for new, old in self.old_paths.items()}
+            )
+        return scope
 
     def _old_tags_over(self, snapshot: Snapshot) -> BorrowedTags:
         return BorrowedTags(snapshot, self.tree, lambda: self.old_paths)

@@ -81,7 +81,7 @@ def _added(
     if added := violations(proposed, paths):
         on_disk = entries_of(violations(workspace.disk, paths))
         added = new_violations(on_disk, added, after.snapshot, config, workspace.disk)
-    if not (added := added and _unless_restored(after, config, added, violations)):
+    if not (added := added and _unless_restored(after, config, added, violations, in_whole_graph)):
         return []
     from code_kit.rules.rewriting.advice import advised  # Most edits are not refused.
 
@@ -89,10 +89,15 @@ def _added(
 
 
 def _unless_restored(
-    after: Graph, config: Config, added: list[Violation], violations: Callable[[Snapshot, list[str]], list[Violation]]
+    after: Graph,
+    config: Config,
+    added: list[Violation],
+    violations: Callable[[Snapshot, list[str]], list[Violation]],
+    is_listed: bool,
 ) -> list[Violation]:
     """Leaves out the violations that are in the baseline and at HEAD: an edit may put back what was just taken out."""
-    entries = usable_entries(after)
+    # Looking for each entry's file on disk would take longer than matching them all.
+    entries = usable_entries(after).that_may_match(entries_of(added), lambda path: is_listed and after.has_file(path))
     new = new_violations(entries, added, after.snapshot, config)
     if len(new) == len(added) or not after.project.git_dir:
         return added

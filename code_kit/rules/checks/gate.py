@@ -18,6 +18,7 @@ from code_kit.rules.checks.tree import Report, report_in, with_advice
 from code_kit.rules.config.model import Config
 from code_kit.rules.config.widening import widenings
 from code_kit.rules.judge import judge, scope_of
+from code_kit.rules.known import NONE_KNOWN, KnownEntries
 from code_kit.rules.violation import Entry, Violation
 
 _NOT_ON_BASE = "Its baseline entry does not count, because the merge base does not have this violation."
@@ -37,18 +38,25 @@ class Verdict(NamedTuple):
         return not (self.loosened or self.failures or any(violation.blocks for violation in self.report.violations))
 
 
-def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool) -> Verdict:
-    """Without a base, the tree is judged against its baseline alone."""
+def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool, is_abridged: bool = False) -> Verdict:
+    """Without a base, the tree is judged against its baseline alone. For `is_abridged`, see `report_on`."""
     tree, base, config, baseline, base_config = subject
     scope = scope_of(workspace.graph(config.graph_options, tree), config)
-    report = with_advice(report_in(scope, config, baseline), workspace, scope.graph, config)
+    earlier = base and Earlier(workspace, base, base_config or config, tree)
+    recorded = baseline.known(scope.graph)
+    by_todays_rules: list[Entry] = []
+    # What is left out is in the baseline, on the base and in the tree alike, and so can fail none of the checks.
+    same_on_base = recorded
+    if earlier and any(recorded):
+        same_on_base, by_todays_rules = earlier.entries_by(config, recorded)
+    scope.known = same_on_base if is_abridged else NONE_KNOWN
+    report = with_advice(report_in(scope, config, recorded), workspace, scope.graph, config)
     notices = list(map(_other_config, _nested_roots(tree)))
     unread = [note for note in report.unchecked.problems if note.is_unread]
-    if not base:
+    if not earlier:
         return Verdict(report, [], list(map(not_judged, unread)), notices)
     if not base_config:
         notices.append("The merge base's config is not valid, so this branch's rules were not compared with it.")
-    earlier = Earlier(workspace, base, base_config or config, tree)
     is_changed = earlier.config.document != config.document or bool(earlier.changed_tags)
     failures = [not_judged(note) for note in unread if config.covers(note.path)]
     new_spots = new_blind_spots(blind_spots(scope, config), scope, config, earlier)
@@ -57,11 +65,11 @@ def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool) -> 
 
     by_its_own_rules = entries_of(judge(earlier.graph, earlier.config)) if is_changed else []
     violations = report.violations
-    if entries := baseline.entries(scope.graph):
-        base_graph = workspace.graph(config.graph_options, base)
-        by_todays_rules = entries_of(earlier.found_by(config))
+    if entries := recorded.listed(without=scope.left_out):
+        in_old_baseline = _entries_in(workspace.graph(config.graph_options, base)).listed(without=scope.left_out)
+        by_todays_rules += same_on_base.listed(without=scope.left_out)
         violations = _without_revived(violations, by_todays_rules + by_its_own_rules, tree, config)
-        failures += map(_grown, _growth(entries, _entries_in(base_graph) + by_todays_rules, report, tree, config))
+        failures += map(_grown, _growth(entries, in_old_baseline + by_todays_rules, report, tree, config))
     loosened = []
     if is_changed and not allow_loosening:
         imports, spots = loosening(earlier, by_its_own_rules, tree, config)
@@ -96,11 +104,11 @@ def _without_revived(
     ]
 
 
-def _entries_in(base: Graph) -> list[Entry]:
+def _entries_in(base: Graph) -> KnownEntries:
     try:
-        return baseline_in(base.snapshot).entries(base)
+        return baseline_in(base.snapshot).known(base)
     except BaselineError:  # The branch may be the one that mends it.
-        return []
+        return NONE_KNOWN
 
 
 def _growth(entries: list[Entry], allowed: list[Entry], report: Report, tree: Listing, config: Config) -> list[Entry]:
@@ -112,7 +120,9 @@ def _growth(entries: list[Entry], allowed: list[Entry], report: Report, tree: Li
 
     today = {entry: found for found, entry in report.recorded.items()}
     grown = unexcused({entry: entry for entry in entries})
-    return unexcused({entry: today.get(entry, entry) for entry in grown})
+    return sorted(
+        unexcused({entry: today.get(entry, entry) for entry in grown}), key=lambda entry: (entry.source, entry)
+    )
 
 
 def _grown(entry: Entry) -> Note:

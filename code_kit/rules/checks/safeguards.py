@@ -7,7 +7,7 @@ from code_kit.index.project import Project
 from code_kit.index.queries.tags import Manifests
 from code_kit.index.workspace import Workspace, ask_once
 from code_kit.paths import parent
-from code_kit.rules.baseline.file import BaselineError, parse_baseline
+from code_kit.rules.baseline.file import NO_BASELINE, BaselineError, parse_baseline
 from code_kit.rules.baseline.matching import excuses, match_entries
 from code_kit.rules.checks.proposal import Change
 from code_kit.rules.config.loading import ConfigError, parse_config
@@ -48,7 +48,8 @@ def baseline_growth(project: Project, config: bytes | None, old: bytes | None, n
 def added_entries(workspace: Workspace, config: Config, change: Change) -> list[Entry]:
     """What the new baseline excuses and the old one does not. Raises BaselineError if either cannot be read."""
     graph = workspace.direct_graph(config.graph_options, workspace.disk)
-    old, new = (set(parse_baseline(content).entries(graph)) if content is not None else set() for content in change)
+    baselines = (NO_BASELINE if content is None else parse_baseline(workspace.project, content) for content in change)
+    old, new = (set(baseline.entries(graph)) for baseline in baselines)
     return sorted(entry for entry in new - old if entry._replace(type_only=False) not in old)
 
 

@@ -1,5 +1,6 @@
 """The violations and the blind spots that the working tree has gained since an agent started."""
 
+import marshal
 from functools import cache
 
 from code_kit.analyzer.resolution.finder import is_settings
@@ -13,12 +14,15 @@ from code_kit.rules.checks.earlier import Earlier
 from code_kit.rules.checks.start import Drift, Start, signature, start_at_head
 from code_kit.rules.checks.tree import problems_in
 from code_kit.rules.config.model import Config
-from code_kit.rules.judge import judge, scope_of, violations_in
+from code_kit.rules.judge import scope_of, violations_in
+from code_kit.rules.known import NONE_KNOWN, KnownEntries
 
 
 def take_start(workspace: Workspace, config: Config) -> Start:
-    scope = scope_of(workspace.graph(config.graph_options), config)
-    entries = entries_of(violations_in(scope, config.kinds))
+    graph = workspace.graph(config.graph_options)
+    scope = scope_of(graph, config, known=usable_entries(graph))
+    listed = KnownEntries.of(entries_of(violations_in(scope, config.kinds)))
+    entries = marshal.dumps(tuple(scope.known.only(scope.left_out).joined(listed)))
     keys = [_settings_signature(workspace), *(spot.key for spot in blind_spots(scope, config))]
     return start_at_head(workspace.project, config)._replace(entries=entries, blind_spots=keys)
 
@@ -26,13 +30,17 @@ def take_start(workspace: Workspace, config: Config) -> Start:
 def drift_since(workspace: Workspace, start: Start, config: Config, *, is_finishing: bool = False) -> Drift:
     """Blind spots are looked for only when the agent `is_finishing`: halfway through a change they are normal."""
     # A rule that was tightened since the start also finds old imports, which are not the agent's.
-    knows_start = start.entries is not None and start.rules == signature(config)
-    tree, scope = workspace.tree, scope_of(workspace.graph(config.graph_options), config)
+    at_start = _entries_at(start)
+    knows_start = at_start is not NONE_KNOWN and start.rules == signature(config)
+    tree, graph = workspace.tree, workspace.graph(config.graph_options)
+    scope = scope_of(graph, config, known=at_start if knows_start else usable_entries(graph))
     earlier = cache(lambda: Earlier(workspace, head_tree(workspace.project, start.commit), config, tree))
-    new = new_violations(start.entries or [], violations_in(scope, config.kinds), tree, config)
-    gained = new and new_violations(usable_entries(scope.graph), new, tree, config)
+    found = violations_in(scope, config.kinds)
+    new = new_violations(at_start.listed(without=scope.left_out), found, tree, config)
+    gained = new and new_violations(usable_entries(graph).listed(without=scope.left_out), new, tree, config)
     if gained and not knows_start:
-        gained = new_violations(entries_of(judge(earlier().graph, config)), gained, tree, config)
+        then = scope_of(earlier().graph, config, known=scope.known.only(scope.left_out))
+        gained = new_violations(entries_of(violations_in(then, config.kinds)), gained, tree, config)
     if any(violation.finding for violation in gained):
         gained = earlier().added_first(gained)
     outside_baseline = set(entries_of(gained))
@@ -44,6 +52,13 @@ def drift_since(workspace: Workspace, start: Start, config: Config, *, is_finish
         spots = [spot for spot in new_blind_spots(spots, scope, config, earlier()) if spot.found not in refused]
     unread = [note for note in problems_in(scope, config) if note.is_unread]
     return Drift(gained, excused, unread, {spot.key: spot.note for spot in spots})
+
+
+def _entries_at(start: Start) -> KnownEntries:
+    try:
+        return KnownEntries(*marshal.loads(start.entries or b""))
+    except (EOFError, TypeError, ValueError):
+        return NONE_KNOWN
 
 
 def _settings_signature(workspace: Workspace) -> str:

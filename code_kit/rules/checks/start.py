@@ -7,7 +7,7 @@ from code_kit.index import git
 from code_kit.index.project import Project, short_name
 from code_kit.notes import Note
 from code_kit.rules.config.model import Config
-from code_kit.rules.violation import Entry, Violation
+from code_kit.rules.violation import Violation
 
 
 class Start(NamedTuple):
@@ -16,8 +16,8 @@ class Start(NamedTuple):
     commit: str | None
     rules: str
     """Tells whether the config has changed since."""
-    entries: list[Entry] | None
-    """None stands for those of the commit."""
+    entries: bytes | None
+    """The marshalled fields of `KnownEntries`, which most calls need not open. None stands for those of the commit."""
     blind_spots: Sequence[str] = ()
     """The keys of what could not be judged, and a signature of the settings files."""
 

@@ -75,7 +75,7 @@ def config_in(snapshot: Snapshot) -> Config | None:
 
 def baseline_in(snapshot: Snapshot) -> Baseline:
     data = _content(snapshot, BASELINE_PATH)
-    return NO_BASELINE if data is None else parse_baseline(data)
+    return NO_BASELINE if data is None else parse_baseline(snapshot.project, data)
 
 
 def _content(snapshot: Snapshot, path: str) -> bytes | None:

@@ -15,6 +15,7 @@ from code_kit.rules.config.model import Config
 from code_kit.rules.exceptions import IdleException
 from code_kit.rules.judge import scope_of, settings_problems, violations_in
 from code_kit.rules.kinds.scope import Scope
+from code_kit.rules.known import NONE_KNOWN, KnownEntries
 from code_kit.rules.violation import Entry, Violation
 
 
@@ -40,16 +41,20 @@ class Report(NamedTuple):
     """The entries whose violation was not found, but may be hidden by a file that is broken for now."""
     idle_exceptions: list[IdleException]
     unchecked: Unchecked
+    left_out: int = 0
+    """How many more violations there are, all baselined and each in a finding of which one is listed."""
 
 
-def report_on(graph: Graph, config: Config, baseline: Baseline) -> Report:
-    return report_in(scope_of(graph, config), config, baseline)
+def report_on(graph: Graph, config: Config, baseline: Baseline, *, is_abridged: bool = False) -> Report:
+    """If it `is_abridged`, it leaves out most of the baselined imports of each cycle and chain."""
+    known = baseline.known(graph)
+    return report_in(scope_of(graph, config, known=known if is_abridged else NONE_KNOWN), config, known)
 
 
-def report_in(scope: Scope, config: Config, baseline: Baseline) -> Report:
+def report_in(scope: Scope, config: Config, baseline: KnownEntries) -> Report:
     graph = scope.graph
     found = violations_in(scope, config.kinds)
-    entries = baseline.entries(graph)
+    entries = baseline.listed(without=scope.left_out)
     recorded = match_entries(entries, entries_of(found), graph.snapshot, config)
     violations = [
         violation._replace(baselined=excuses(recorded.get(violation.entry), violation.entry)) for violation in found
@@ -57,10 +62,9 @@ def report_in(scope: Scope, config: Config, baseline: Baseline) -> Report:
     in_use = {entry.identity for entry in recorded.values()}
     unused = {entry for entry in entries if entry.identity not in in_use}
     undecided = unused if config.is_draft else undecided_entries(scope, config, unused)
-    unchecked = _unchecked(scope, config)
-    return Report(
-        violations, recorded, sorted(unused - undecided), sorted(undecided), scope.exceptions.idle(), unchecked
-    )
+    unchecked, left_out = _unchecked(scope, config), baseline.number_in(scope.left_out)
+    stale = sorted(unused - undecided)
+    return Report(violations, recorded, stale, sorted(undecided), scope.exceptions.idle(), unchecked, left_out)
 
 
 def with_advice(report: Report, workspace: Workspace, graph: Graph, config: Config) -> Report:

@@ -1,21 +1,24 @@
 """Finds each import on a chain from some files to a forbidden target, for `mustNotReach` and transitive `forbid`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from code_kit.analyzer.loads import NEVER, passes_client
-from code_kit.index.algorithms.traversal import walk
+from code_kit.analyzer.loads import passes_client
+from code_kit.index.algorithms.traversal import Targets, reachable, walk
 from code_kit.index.graph.model import Import
+from code_kit.rules.kinds.scope import Scope
+from code_kit.rules.known import RuleKey
 from code_kit.rules.violation import MAX_CHAIN_HOPS
 
 if TYPE_CHECKING:
-    from code_kit.index.graph.graph import Graph
+    from code_kit.index.graph.edges import Edges, Outgoing
 
 ADVICE = "Cut the chain: use `import type`, split the file that needs both sides, or pass the dependency in."
-Outgoing = dict[str, list[Import]]
-Test = Callable[[Import], bool]
+
+_ON_CLIENT = "//"
+"""A *stop* is a file's path, with this at its end if the chain has passed a `use client` file before."""
 
 
 class Link(NamedTuple):
@@ -26,79 +29,140 @@ class Link(NamedTuple):
     """Finds a shortest one through it."""
 
 
-_Stop = tuple[str, bool]
-"""A file, and whether the chain has passed a `use client` file before it."""
-
-
-class _Hop(NamedTuple):
-    start: _Stop
-    found: Import
-    end: _Stop | None
-    """None where the target is forbidden."""
-
-
-def by_source(imports: Iterable[Import]) -> Outgoing:
-    outgoing = defaultdict(list)
-    for found in imports:
-        outgoing[found.source].append(found)
-    return outgoing
-
-
 class Chains:
-    def __init__(self, graph: "Graph", is_end: Test, loads: Collection[str] | None) -> None:
-        """Each import of a chain has one of the `loads`, if they are given."""
-        self._graph = graph
+    """Those of one rule. A chain ends at its first forbidden target."""
+
+    def __init__(self, scope: Scope, rule: RuleKey, edges: "Edges", is_end: Callable[[Import], bool]) -> None:
+        self._scope = scope
+        self._rule = rule
+        self._edges = edges
         self._is_end = is_end
-        self._loads = loads
-        self._is_at_run_time = loads is not None and NEVER not in loads
+        self._read: Outgoing = {}
+        """The imports that may lie on a chain, of the files that had to be read."""
+        self._ends: Outgoing = {}
+        self._own_targets: Targets = {}
+        """For the files whose edges do not all lead on."""
 
-    def links(self, starts: list[str], outgoing: Outgoing, is_excused: Test) -> Iterator[Link]:
-        def narrowed(hops: list[_Hop], keeps: Test) -> list[_Hop]:
-            on_paths = {hop.found for hop in hops}
-            kept = set(filter(keeps, on_paths))
-            if len(kept) == len(on_paths):
-                return hops
-            sources = {found.source for found in kept}
-            return self._search(starts, {path: [it for it in outgoing[path] if it in kept] for path in sources})
-
-        hops = self._search(starts, outgoing)
-        if (loads := self._loads) is not None:
-            self._graph.prepare_loads([hop.found for hop in hops])
-            hops = narrowed(hops, lambda found: found.loads in loads)
+    def links(self, starts: Set[str], last_files: Set[str]) -> Iterator[Link]:
+        """`last_files` are at least those with an import that ends a chain."""
+        edges, scope = self._edges, self._scope
+        files = reachable(last_files, edges.importers)
+        if scope.only is None or not scope.only.isdisjoint(files):
+            files = reachable(starts, edges.targets, within=files)
+        if not files or (scope.only is not None and scope.only.isdisjoint(files)):
+            return
+        self._starts = sorted(files & starts)
+        self._take(self._imports(files & last_files, files))
+        files = self._search(files)
+        if edges.settle(files, lambda _path: files):
+            files = self._search(files)
         # An excused import is taken out, so the imports that only led to it are excused too.
-        for hop in narrowed(hops, lambda found: not is_excused(found)):
-            yield Link(hop.found, self._end_of[hop.end] if hop.end else hop.found, partial(self._chain, hop))
+        is_excused = partial(scope.exceptions.excuse, self._rule[0], name=self._rule[1])
+        suspects = self._imports(scope.exceptions.importers(*self._rule, files), files)
+        if excused := {found for path in suspects for found, _, _ in self._hops(path) if is_excused(found)}:
+            self._take({path: [found for found in suspects[path] if found not in excused] for path in suspects})
+            files = self._search(files)
+        yield from self._links(files)
 
-    def _search(self, starts: list[str], outgoing: Outgoing) -> list[_Hop]:
-        """Each hop on a path from a start to the first forbidden target."""
-        ends: dict[_Stop, list[_Hop]] = defaultdict(list)
-        incoming = defaultdict(list)
+    def _imports(self, paths: Collection[str], files: Set[str]) -> "Outgoing":
+        """Those that end a chain or lead to one of the files."""
+        if unread := set(paths).difference(self._read):
+            found = self._edges.imports(unread, lambda one: one.target in files or self._is_end(one))
+            self._read |= {path: found.get(path, []) for path in unread}
+        return {path: self._read[path] for path in paths}
 
-        def onwards(stop: _Stop) -> Iterator[tuple[_Stop, _Hop]]:
-            imports = outgoing.get(stop[0], ())
-            has_passed = passes_client(imports[0].directive, stop[1]) if imports and self._is_at_run_time else False
-            if has_passed is None:
-                return
-            for found in imports:
-                if self._is_end(found):
-                    ends[stop].append(_Hop(stop, found, None))
-                elif found.state == "file" and found.target:
-                    hop = _Hop(stop, found, following := (found.target, has_passed))
-                    incoming[following].append(hop)
-                    yield following, hop
+    def _take(self, outgoing: "Outgoing") -> None:
+        """Goes by these imports instead of the files' edges."""
+        self._read |= outgoing
+        for path, imports in outgoing.items():
+            self._ends[path] = ends = list(filter(self._is_end, imports))
+            onward = {found.target or "" for found in imports if found.state == "file" and found not in ends}
+            self._own_targets[path] = tuple(sorted(onward))
 
-        self._way_in = walk(((path, False) for path in starts), onwards)
-        leading_on = walk(ends, lambda stop: ((hop.start, hop) for hop in incoming[stop]))
-        self._way_out = {stop: hop or ends[stop][0] for stop, hop in leading_on.items()}
-        self._end_of: dict[_Stop, Import] = {}
-        for stop, hop in self._way_out.items():
-            self._end_of[stop] = self._end_of[hop.end] if hop.end else hop.found
-        return [hop for stop in leading_on for hop in (*ends.get(stop, ()), *incoming[stop])]
+    def _search(self, files: Set[str]) -> set[str]:
+        """Finds the shortest ways from a start to each stop, and from each to an end. Gives the files on them."""
+        targets, own_targets, directives = self._edges.targets, self._own_targets, self._edges.directives
+        self._way_in: dict[str, str | None] = dict.fromkeys(self._starts)
+        self._onward: dict[str, list[str]] = {}
+        before = defaultdict(list)
+        for stop in (queue := list(self._starts)):
+            path = _path(stop)
+            directive = ends[0].directive if (ends := self._ends.get(path)) else directives.get(path, "")
+            is_on_client = passes_client(directive, path != stop) if self._edges.are_at_run_time else False
+            if is_on_client is None:
+                continue
+            onward = list(filter(files.__contains__, own_targets.get(path, targets.get(path, ()))))
+            self._onward[stop] = onward = [target + _ON_CLIENT for target in onward] if is_on_client else onward
+            for following in onward:
+                before[following].append(stop)
+                if following not in self._way_in:
+                    self._way_in[following] = stop
+                    queue.append(following)
+        self._end_of = {stop: ends[0] for stop in self._onward if (ends := self._ends.get(_path(stop)))}
+        self._way_out: dict[str, str | None] = dict.fromkeys(self._end_of)
+        for stop in (queue := list(self._end_of)):
+            for earlier in before[stop]:
+                if earlier not in self._way_out:
+                    self._way_out[earlier], self._end_of[earlier] = stop, self._end_of[stop]
+                    queue.append(earlier)
+        return set(map(_path, self._way_out))
 
-    def _chain(self, hop: _Hop) -> list[Import]:
-        chain = [hop]
-        while len(chain) < MAX_CHAIN_HOPS // 2 and (earlier := self._way_in[chain[0].start]):
-            chain.insert(0, earlier)
-        while len(chain) < MAX_CHAIN_HOPS and chain[-1].end:
-            chain.append(self._way_out[chain[-1].end])
-        return [step.found for step in chain]
+    def _steps(self, path: str) -> Iterator[tuple[str, str]]:
+        """Each stop of a file that lies on a chain, with each stop that follows it there."""
+        for stop in (path, path + _ON_CLIENT):
+            if stop in self._way_out:
+                yield from ((stop, following) for following in self._onward[stop] if following in self._way_out)
+
+    def _hops(self, path: str) -> Iterator[tuple[Import, str, str | None]]:
+        """The imports of a file that was read and that lie on a chain, each with the stops before and after it."""
+        ends = self._ends.get(path, ())
+        for stop in filter(self._way_out.__contains__, (path, path + _ON_CLIENT)):
+            yield from ((found, stop, None) for found in ends)
+            following = {_path(one): one for one in self._onward[stop] if one in self._way_out}
+            onward = (found for found in self._read[path] if found.target in following and found.state == "file")
+            yield from ((found, stop, following[found.target or ""]) for found in onward if found not in ends)
+
+    def _links(self, files: set[str]) -> Iterator[Link]:
+        def targets_of(path: str) -> tuple[str, ...] | None:
+            if path in self._own_targets or path in self._edges.irregular or path + _ON_CLIENT in self._way_out:
+                return None
+            return tuple(filter(self._way_out.__contains__, self._onward[path])) or None
+
+        def firsts(paths: set[str]) -> Iterable[str]:
+            steps = ((path, stop) for path in sorted(paths, reverse=True) for stop in self._onward[path])
+            return {id(self._end_of[stop]): path for path, stop in steps if stop in self._way_out}.values()
+
+        listed = self._scope.to_list(self._rule, files, targets_of, firsts)
+        steps = [step for path in listed for step in self._steps(path)]
+        stops = [stop for path in listed for stop in (path, path + _ON_CLIENT) if stop in self._way_out]
+        # A chain may be asked for when the graph is closed.
+        shown = [*_along(stops, self._way_in), *_along((following for _, following in steps), self._way_out)]
+        self._imports(set(map(_path, shown)), files)
+        self._first_along: dict[tuple[str, str | None], Import] = {}
+        for path in sorted(listed):
+            for found, stop, following in self._hops(path):
+                last = self._end_of[following] if following else found
+                yield Link(found, last, partial(self._chain, found, stop, following))
+
+    def _chain(self, found: Import, stop: str, following: str | None) -> list[Import]:
+        chain = [found]
+        while len(chain) < MAX_CHAIN_HOPS // 2 and (earlier := self._way_in[stop]):
+            chain.insert(0, self._import_between(earlier, stop))
+            stop = earlier
+        while len(chain) < MAX_CHAIN_HOPS and following:
+            chain.append(self._import_between(following, following := self._way_out[following]))
+        return chain
+
+    def _import_between(self, stop: str, following: str | None) -> Import:
+        if (stop, following) not in self._first_along:
+            for found, *step in reversed(list(self._hops(_path(stop)))):
+                self._first_along[step[0] or "", step[1]] = found
+        return self._first_along[stop, following]
+
+
+def _path(stop: str) -> str:
+    return stop.removesuffix(_ON_CLIENT)
+
+
+def _along(stops: Iterable[str], way: dict[str, str | None]) -> Collection[str]:
+    return walk(stops, lambda stop: [(next_stop, None)] if (next_stop := way[stop]) else [])

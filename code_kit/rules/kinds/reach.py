@@ -1,17 +1,15 @@
 """`mustNotReach`: no chain of runtime imports leads from a layer to the layers or packages that it lists."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Set
-from functools import partial
+from collections.abc import Collection, Hashable, Iterator, Mapping
 
-from code_kit.analyzer.loads import EAGER, LAZY, NEVER
+from code_kit.analyzer.loads import NEVER
 from code_kit.documents import field
 from code_kit.globs import Globs
 from code_kit.index.algorithms.traversal import reachable
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
-from code_kit.index.queries.searches import imports_from, leading_to
-from code_kit.rules.kinds.chains import ADVICE, Chains, Link, by_source
+from code_kit.rules.kinds.chains import ADVICE, Chains, Link
 from code_kit.rules.kinds.kind import GLOBS, NAMES, RuleKind, rule_schema
 from code_kit.rules.kinds.layers import unknown_layers
 from code_kit.rules.kinds.packages import matches_package, names_package
@@ -44,18 +42,12 @@ class Reach(RuleKind):
         self._packages = Globs((name for rule in self.rules for name in rule.document.get("packages", ())), below=False)
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
-        graph = scope.graph
         for rule in self.rules:
             ends = _Ends(rule)
-            leading_on = leading_to(graph, ends.last_files(scope))
-            if scope.only is not None and scope.only.isdisjoint(leading_on):
-                continue
-            starts = _starts(rule, scope, leading_on)
-            outgoing = by_source(imports_from(graph, starts, leading_on, ends.or_into(leading_on), ends.is_end))
-            is_excused = partial(scope.exceptions.excuse, self.name, name=rule.document["name"])
-            yield from map(
-                ends.violation, Chains(graph, ends.is_end, (EAGER, LAZY)).links(starts, outgoing, is_excused)
-            )
+            starts, last_files = ends.first_and_last_files(scope)
+            if last_files:
+                chains = Chains(scope, (self.name, rule.document["name"]), scope.graph.edges_that_load(), ends.is_end)
+                yield from map(ends.violation, chains.links(_unless_ignored(scope, starts), last_files))
 
     def describe(self, rule: Rule) -> str:
         return f"must not reach {listed(rule.document.get('layers', []) + rule.document.get('packages', []))}"
@@ -71,16 +63,18 @@ class Reach(RuleKind):
         targets = defaultdict(list)
         for source, target in scope.graph.edges(where.ALL, where.MAY_LOAD, where.OF_A_FILE):
             targets[source].append(target)
-        return reachable((path for rule in self.rules for path in _starts(rule, scope, where.ALL)), targets)
+        starts = scope.graph.importers(
+            where.ALL, where.one_of("source_layer", [it.document["name"] for it in self.rules])
+        )
+        return reachable(_unless_ignored(scope, set(starts)), targets)
 
     def edge(self, found: Import) -> Hashable:
         may_lead_on = (found.target or names_package(self._packages, found)) and found.loads != NEVER
         return (found.state, found.target or found.specifier, found.directive) if may_lead_on else None
 
 
-def _starts(rule: Rule, scope: Scope, files: where.Files) -> list[str]:
-    in_layer = scope.graph.importers(files, where.one_of("source_layer", [rule.document["name"]]))
-    return sorted(path for path in in_layer if not scope.ignore(path))
+def _unless_ignored(scope: Scope, paths: set[str]) -> set[str]:
+    return {path for path in paths if not scope.ignore(path)} if scope.ignore else paths
 
 
 class _Ends:
@@ -93,30 +87,26 @@ class _Ends:
         self._packages = Globs(rule.document.get("packages", ()), below=False)
         self._verdicts: dict[tuple[str, str], bool] = {}
 
-    def last_files(self, scope: Scope) -> set[str]:
-        """At least those in which a chain can end."""
+    def first_and_last_files(self, scope: Scope) -> tuple[set[str], set[str]]:
+        """Those of the layer, and at least those in which a chain can end."""
         graph = scope.graph
 
         def is_named(specifier: str, package: str | None) -> bool:
             return package is not None and matches_package(self._packages, specifier, package)
 
-        def among(files: where.Files) -> set[str]:
+        def among(files: where.Files) -> tuple[set[str], set[str]]:
             found = graph.imports(files, where.MAY_LOAD, where.enters_layers(self._layers))
             if self._packages:
                 found += graph.imports(files, where.MAY_LOAD, where.OF_A_PACKAGE, where.holds(is_named))
-            return {one.source for one in found}
+            in_layer = graph.importers(files, where.one_of("source_layer", [self._layer]))
+            return set(in_layer), {one.source for one in found}
 
-        key = f"last files {self._layers!a} {self._packages.patterns!a}"
-        return graph.summaries.get(key, lambda: among(where.ALL), lambda stored, changed: stored | among(changed))
+        def fit(stored: tuple[set[str], set[str]], changed: set[str]) -> tuple[set[str], set[str]]:
+            first, last = among(changed)
+            return stored[0] - changed | first, stored[1] - changed | last
 
-    def or_into(self, files: Set[str]) -> where.Condition:
-        """The import may end a chain, or leads to one of the files."""
-        layers, has_packages = self._layers, bool(self._packages)
-        return where.holds(
-            lambda target, target_layer, package: (
-                target in files or target_layer in layers or (has_packages and bool(package))
-            )
-        )
+        key = f"first and last files {[self._layer, *self._layers]!a} {self._packages.patterns!a}"
+        return graph.summaries.get(key, lambda: among(where.ALL), fit)
 
     def is_end(self, found: Import) -> bool:
         if found.target_layer in self._layers:
@@ -134,5 +124,15 @@ class _Ends:
         end = f"the package {last.package}" if is_package else f"{last.target} ({last.target_layer})"
         message = f"imports {found.specifier}, and so {self._layer} reaches {end}, which it must not."
         by_package = is_package and last is found
-        violation = violation_of(self._rule, "reach", found, message, ADVICE, by_package=by_package, name=self._layer)
-        return violation._replace(chain=chain, finding=f"{self._layer} {last.source} {end}")
+        finding = f"{self._layer} {last.source} {end}"
+        return violation_of(
+            self._rule,
+            "reach",
+            found,
+            message,
+            ADVICE,
+            by_package=by_package,
+            name=self._layer,
+            chain=chain,
+            finding=finding,
+        )

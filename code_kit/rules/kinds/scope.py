@@ -1,6 +1,6 @@
 """What a kind of rule is asked to judge."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,7 @@ from code_kit.globs import Globs
 from code_kit.index.graph import where
 from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.kinds.barrels import Barrels
+from code_kit.rules.known import NONE_KNOWN, RuleKey
 from code_kit.rules.rule import Document
 
 if TYPE_CHECKING:
@@ -27,6 +28,10 @@ class Scope:
         """Set to judge by the tags of another snapshot."""
         self.only = None if only is None else set(only)
         """The files whose violations are wanted, if not all."""
+        self.known = NONE_KNOWN
+        """Set to leave out the violations of a cycle or a chain that are just these, as there may be very many."""
+        self.left_out: dict[RuleKey, set[str]] = {}
+        """The files whose violations were left out."""
         self.known_places: Places | None = None
         self._imported: tuple[where.Files, dict[str, list[str]]] | None = None
 
@@ -40,6 +45,27 @@ class Scope:
 
     def wants(self, path: str) -> bool:
         return (self.only is None or path in self.only) and not (self.ignore and self.ignore(path))
+
+    def to_list(
+        self,
+        rule: RuleKey,
+        files: Collection[str],
+        targets_of: Callable[[str], tuple[str, ...] | None],
+        firsts: Callable[[set[str]], Iterable[str]],
+    ) -> set[str]:
+        """Of the files that break a rule, the wanted ones whose violations are not left out.
+
+        `targets_of` gives those of a file's violations, sorted, or None if they do not say all. Of some files, `firsts`
+        gives the first in each finding, which is listed so that the finding can be shown.
+        """
+        listed = set(files if self.only is None else filter(files.__contains__, self.only))
+        if self.ignore:
+            listed = set(filter(self.wants, listed))
+        known = self.known.targets.get(rule, {})
+        if left_out := {path for path in listed if path in known and known[path] == targets_of(path)}:
+            left_out.difference_update(list(firsts(left_out)))
+            self.left_out.setdefault(rule, set()).update(left_out)
+        return listed - left_out
 
     @cached_property
     def manifests(self) -> "Manifests":

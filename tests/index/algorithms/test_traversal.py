@@ -23,6 +23,6 @@ def test_the_walks_agree_with_networkx(seed):
         distances = networkx.shortest_path_length(graph, start)
         assert reachable([start], targets) == set(distances)
         for goal in graph:
-            way = shortest_way(start, goal, targets, sources)
+            way = shortest_way([start], goal, targets.__getitem__, sources.__getitem__)
             assert len(way) == distances.get(goal, -1) + 1
             assert not way or ((way[0], way[-1]) == (start, goal) and edges.issuperset(pairwise(way)))

@@ -75,7 +75,7 @@ class ForbidRule(Rule):
     def narrowing(self, *, with_names: bool = False) -> list[where.Condition]:
         """Quick tests that every import of a violation passes. Behind a barrel, names and types may differ."""
         conditions = [where.MAY_LOAD] if self.loads and NEVER not in self.loads else []
-        if "specifier" in self.document and not self.is_transitive:
+        if "specifier" in self.document:
             conditions.append(where.holds(lambda specifier: self.takes_specifier(specifier)))
         if "names" in self.document and with_names:
             takes = self.takes_name

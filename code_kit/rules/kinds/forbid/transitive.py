@@ -1,13 +1,11 @@
 """Finds the chains that break transitive rules. Sets of places tell which files lie on one, and only those are read."""
 
 from collections.abc import Iterator, Set
-from functools import partial
 
-from code_kit.index.algorithms.traversal import reachable
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.index.queries.places import path_at, place_imported
-from code_kit.rules.kinds.chains import Chains, by_source
+from code_kit.rules.kinds.chains import Chains
 from code_kit.rules.kinds.forbid.ban import Ban
 from code_kit.rules.kinds.forbid.rule import ForbidRule
 from code_kit.rules.kinds.scope import Scope
@@ -24,7 +22,9 @@ class ChainSearch:
         for ban, starts in self._bans(rule):
             reached = self._reached(starts)
             if forbidden := ban.forbidden(self._known, reached):
-                yield from self._chains(ban, starts, reached, forbidden)
+                files = self._imported.keys() & {*starts, *map(path_at, reached)}
+                last_files = {path for path in files if not forbidden.isdisjoint(self._imported[path])}
+                yield from self._chains(ban, starts, last_files, forbidden)
 
     def files_read(self, rule: ForbidRule) -> Iterator[str]:
         return (path_at(place) for _, starts in self._bans(rule) for place in self._reached(starts))
@@ -45,32 +45,15 @@ class ChainSearch:
             level = set(map(path_at, places))
         return reached
 
-    def _chains(self, ban: Ban, starts: Set[str], reached: set[str], forbidden: Set[str]) -> Iterator[Violation]:
+    def _chains(self, ban: Ban, starts: Set[str], last_files: Set[str], forbidden: Set[str]) -> Iterator[Violation]:
         rule, graph = ban.rule, self._scope.graph
-        imports = graph.imports(self._leading_to(forbidden, {*starts, *map(path_at, reached)}), *rule.narrowing())
-        if rule.document.get("typeOnly") is False:
-            imports = [found for found in imports if not found.type_only]
 
         def is_end(found: Import) -> bool:
             return place_imported(found) in forbidden and rule.meets_conditions(found, graph)
 
-        is_excused = partial(self._scope.exceptions.excuse, "forbid", name=rule.name)
-        for found, last, chain in Chains(graph, is_end, rule.loads).links(
-            sorted(starts), by_source(imports), is_excused
-        ):
+        edges = graph.edges_that_load(rule.loads, with_type_only=rule.document.get("typeOnly") is not False)
+        for found, last, chain in Chains(self._scope, ("forbid", rule.name), edges, is_end).links(starts, last_files):
             end = last.target or f"the package {last.package or last.specifier}"
             what = "" if last is found else f", which leads to {end}"
             violation = ban.violation(found, what, is_end=last is found)
             yield violation._replace(chain=chain, finding=f"{rule.name} {last.source} {end}")
-
-    def _leading_to(self, places: Set[str], files: set[str]) -> set[str]:
-        """Those of the files that import one of the places at any remove."""
-        importers: dict[str, list[str]] = {}
-        last = []
-        for path in files:
-            imported = self._imported.get(path, ())
-            if not places.isdisjoint(imported):
-                last.append(path)
-            for place in imported:
-                importers.setdefault(path_at(place), []).append(path)
-        return reachable(last, importers)

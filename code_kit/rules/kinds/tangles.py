@@ -1,0 +1,122 @@
+"""The tangles that break a rule of `cycles`, and the shortest cycle through each of their imports.
+
+An excused import is taken out, so the imports that formed a cycle only with it are excused too.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
+from itertools import pairwise
+
+from code_kit.analyzer.loads import EAGER
+from code_kit.index.algorithms.traversal import Neighbours, Targets, grouped, shortest_way, sources_within, tangles_in
+from code_kit.index.graph import where
+from code_kit.index.graph.edges import Outgoing, by_node
+from code_kit.index.graph.model import Import
+from code_kit.index.queries.groups import grouping
+from code_kit.index.queries.tangles import file_tangles
+from code_kit.rules.kinds.scope import Scope
+from code_kit.rules.rule import Rule
+from code_kit.rules.violation import MAX_CHAIN_HOPS
+
+NodeOf = Callable[[str], str]
+
+# A search may visit its whole tangle. Each tangle has this many visits, so that listing its cycles stays linear.
+_VISITS = 10_000_000
+_MIN_SEARCHES = 100
+_FILES_READ_FOR_A_SEARCH = 10
+_KEY = ("cycle", "")
+
+
+class Tangle:
+    def __init__(self, targets: Targets, importers: Neighbours, outgoing: Outgoing, node_of: NodeOf) -> None:
+        """`outgoing` has the imports of each node, as far as they have been read."""
+        self.targets = targets
+        self._sources = sources_within(targets, importers)
+        self._outgoing = outgoing
+        self._node_of = node_of
+        self._max_searches = max(_MIN_SEARCHES, _VISITS // len(targets))
+        self._ways: dict[tuple[str, str], list[str]] = {}
+        self._first_from = cache(self._first_imports)
+
+    def imports_of(self, nodes: Iterable[str]) -> list[Import]:
+        imports = (found for node in nodes for found in self._outgoing[node])
+        return [found for found in imports if self._node_of(found.target or "") in self.targets]
+
+    def nodes_on_cycles(self, nodes: Collection[str]) -> Collection[str]:
+        """At least those that the cycles through the imports of some nodes pass."""
+        searches = sum(len(self.targets[node]) for node in nodes)
+        if searches > min(_MIN_SEARCHES, len(self.targets) // _FILES_READ_FOR_A_SEARCH):
+            return self.targets
+        return {*nodes, *(it for node in nodes for start in self.targets[node] for it in self._way(start, node))}
+
+    def cycle_through(self, found: Import) -> list[Import]:
+        """A shortest one, or nothing once the searches are used up."""
+        way_back = self._way(self._node_of(found.target or ""), self._node_of(found.source))
+        return [found, *(self._first_from(node)[target] for node, target in pairwise(way_back))] if way_back else []
+
+    def _way(self, start: str, end: str) -> list[str]:
+        if (start, end) not in self._ways and len(self._ways) < self._max_searches:
+            way = shortest_way([start], end, self.targets.__getitem__, self._sources)
+            self._ways[start, end] = way[:MAX_CHAIN_HOPS]
+        return self._ways.get((start, end), [])
+
+    def _first_imports(self, node: str) -> dict[str, Import]:
+        return {self._node_of(found.target or ""): found for found in reversed(self._outgoing[node])}
+
+
+def of_files(scope: Scope, rule: Rule) -> Iterator[tuple[Tangle, list[Import]]]:
+    """Each with the imports to list."""
+    edges = scope.graph.edges_that_load()
+    outgoing: Outgoing = {}
+    listed: dict[Tangle, set[str]] = {}
+    for whole in file_tangles(scope.graph, scope.only):
+        for targets in _without_excused(scope, whole):
+            if _is_covered(scope, rule, targets):
+                tangle = Tangle(targets, edges.importers, outgoing, str)
+                targets_of = (targets | dict.fromkeys(edges.irregular.keys() & targets.keys())).get
+                listed[tangle] = scope.to_list(_KEY, targets, targets_of, lambda paths: [min(paths)])
+    # A cycle may be asked for when the graph is closed.
+    shown = {path: tangle.targets[path] for tangle in listed for path in tangle.nodes_on_cycles(listed[tangle])}
+    outgoing |= _imports_along(scope, shown)
+    for tangle, paths in listed.items():
+        yield tangle, tangle.imports_of(paths)
+
+
+def of_groups(scope: Scope, rule: Rule, by: str, depth: int) -> Iterator[tuple[Tangle, list[Import]]]:
+    """Likewise, for folders, packages or layers."""
+    from code_kit.index.queries.cycles import between_nodes  # Most rules are for files.
+
+    node_of = cache(grouping(scope.graph, by, depth))
+    followed = scope.graph.imports(where.ALL, *between_nodes(scope.graph, by, node_of, rule.exclude or None))
+    remaining = [found for found in followed if not scope.exceptions.excuse("cycle", found)]
+    pairs = {(node_of(found.source), node_of(found.target or "")) for found in remaining}
+    targets, importers, outgoing = grouped(pairs), grouped(pair[::-1] for pair in pairs), by_node(remaining, node_of)
+    for inside in tangles_in(targets, targets):
+        tangle = Tangle(inside, importers, outgoing, node_of)
+        imports = tangle.imports_of(inside)
+        if _is_covered(scope, rule, (found.source for found in imports)):
+            yield tangle, [found for found in imports if scope.wants(found.source)]
+
+
+def _is_covered(scope: Scope, rule: Rule, paths: Iterable[str]) -> bool:
+    return any(rule.covers(path) and not scope.ignore(path) for path in paths)
+
+
+def _without_excused(scope: Scope, tangle: Targets) -> list[Targets]:
+    suspects = {path: tangle[path] for path in scope.exceptions.importers(*_KEY, tangle)}
+    outgoing = _imports_along(scope, suspects)
+    remaining = {path: tuple(sorted({found.target or "" for found in outgoing[path]})) for path in suspects}
+    return [tangle] if remaining == suspects else tangles_in(tangle | remaining, tangle)
+
+
+def _imports_along(scope: Scope, targets: Targets) -> Outgoing:
+    """The eager imports that make up some edges, and are not excused."""
+    outgoing = scope.graph.edges_that_load().imports(targets, lambda found: found.target in targets[found.source])
+    return {
+        path: [
+            found
+            for found in outgoing.get(path, ())
+            if found.state == "file" and found.loads == EAGER and not scope.exceptions.excuse("cycle", found)
+        ]
+        for path in targets
+    }
