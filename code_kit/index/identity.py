@@ -20,10 +20,7 @@ Stamp = tuple[int, int, int]
 
 def checksum() -> str:
     """Goes by content, so that it survives a reinstall. It covers all code but the commands, which cache nothing."""
-    paths: list[str] = []
-    for folder, inner, names in os.walk(PACKAGE):
-        inner[:] = sorted(set(inner) - {"__pycache__", "cli"})
-        paths += (f"{folder}/{name}" for name in sorted(names))
+    paths = _code_files()
     # In an archive or a frozen program there is no code to read, and its one file stands for all.
     is_bundled = not any(path.endswith((".py", ".pyc")) for path in paths)
     bundle = [stamp(PACKAGE), stamp(sys.executable)] if is_bundled else []
@@ -32,6 +29,11 @@ def checksum() -> str:
         with open(path, "rb", buffering=0) as file:
             value = zlib.crc32(file.read(), value)
     return f"{code_kit.__version__}-{value:08x}"
+
+
+def checksum_reads() -> list[str]:
+    """While none of these files and folders changes, nor the search path, the checksum is the same."""
+    return [*_code_files(), *filter(None, sys.path)]
 
 
 def loaded_code() -> list[str]:
@@ -49,6 +51,14 @@ def stamp(path: str) -> Stamp | None:
     except OSError as error:
         return stamp(os.path.dirname(path)) if isinstance(error, NotADirectoryError) else None
     return info.st_size, info.st_mtime_ns, info.st_ctime_ns
+
+
+def _code_files() -> list[str]:
+    paths: list[str] = []
+    for folder, inner, names in os.walk(PACKAGE):
+        inner[:] = sorted(set(inner) - {"__pycache__", "cli"})
+        paths += (f"{folder}/{name}" for name in sorted(names))
+    return paths
 
 
 def _library_versions() -> list[str]:

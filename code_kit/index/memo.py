@@ -4,36 +4,51 @@ import contextlib
 import marshal
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from code_kit.files import write_atomically
 from code_kit.index import identity
 from code_kit.index.project import Project
 
+Reads = Callable[[], Iterable[str]]
+
 _SLOTS = 512
 _LARGE_BYTES = 1 << 16
 _LARGE_SLOTS = 8
 
 
-def remembered(project: Project, function: Callable[[bytes], Any], data: bytes, reads: tuple[str, ...] = ()) -> Any:
+def remembered(project: Project, function: Callable[[bytes], Any], data: bytes, reads: Reads = tuple) -> Any:
     """`function(data)`, which may depend on nothing but code and the files that it `reads`. An error is not kept."""
-    key = ascii((identity.PACKAGE, identity.extensions, function.__name__)).encode()
+    key = function.__name__.encode()
     if len(data) > _LARGE_BYTES:
         import hashlib  # Slow to import.
 
         key += hashlib.sha256(data).digest()
-        slot = f"large-{zlib.crc32(key) % _LARGE_SLOTS}"
     else:
         key += data
-        slot = str(zlib.crc32(key) % _SLOTS)
+    number = zlib.crc32(_of_this_build(key))
+    slot = f"large-{number % _LARGE_SLOTS}" if len(data) > _LARGE_BYTES else str(number % _SLOTS)
     path = os.path.join(project.cache_dir(), "memos", slot)
+    if (result := recall(path, key)) is None:
+        keep(path, key, result := function(data), reads())
+    return result
+
+
+def recall(path: str, key: bytes) -> Any:
+    """What is kept in a file under a key, or None if the code that made it has changed."""
     with contextlib.suppress(OSError, EOFError, TypeError, ValueError), open(path, "rb") as file:
         stored_key, code, result = marshal.loads(file.read())
-        if stored_key == key and all(identity.stamp(name) == stamp for name, stamp in code):
+        if stored_key == _of_this_build(key) and all(identity.stamp(name) == stamp for name, stamp in code):
             return result
-    result = function(data)
-    code = [(name, identity.stamp(name)) for name in (*identity.loaded_code(), *reads)]
+    return None
+
+
+def keep(path: str, key: bytes, result: Any, reads: Iterable[str] = ()) -> None:
+    code = [(name, identity.stamp(name)) for name in dict.fromkeys((*identity.loaded_code(), *reads))]
     with contextlib.suppress(OSError, ValueError):
-        write_atomically(path, marshal.dumps((key, code, result)))
-    return result
+        write_atomically(path, marshal.dumps((_of_this_build(key), code, result)))
+
+
+def _of_this_build(key: bytes) -> bytes:
+    return ascii((identity.PACKAGE, identity.extensions)).encode() + key

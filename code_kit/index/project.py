@@ -39,6 +39,9 @@ class Project(NamedTuple):
     def absolute(self, path: str) -> str:
         return on_disk(self.root, path)
 
+    def is_sparse(self) -> bool:
+        return bool(self.git_dir and os.path.exists(os.path.join(self.git_dir, "info", "sparse-checkout")))
+
     def cache_dir(self) -> str:
         override = os.environ.get("CODE_KIT_CACHE_DIR")
         if self.common_dir and not override:

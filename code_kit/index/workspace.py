@@ -1,6 +1,5 @@
 """The one way to a project's files and their graphs. It may stay open for hours, and any thread may use it."""
 
-import os
 import sqlite3
 from _thread import RLock
 from collections.abc import Callable, Mapping, Set
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from code_kit.index.graph.kept import KeptSummaries
     from code_kit.index.graph.linker import Linker
     from code_kit.index.graph.loader import Loader
+    from code_kit.index.graph.summaries import Stored
     from code_kit.index.snapshots.listing import Listing
     from code_kit.index.store.parse_cache import ParseCache, Progress
 
@@ -35,7 +35,8 @@ P = ParamSpec("P")
 class Workspace:
     """It sees the files as they were when it first looked, until it is refreshed."""
 
-    def __init__(self, project: Project, *, progress: "Progress | None" = None) -> None:
+    def __init__(self, project: Project, *, progress: "Progress | None" = None, tree: "Listing | None" = None) -> None:
+        """`tree` is the working tree, if that has just been listed."""
         self.project = project
         self._progress = progress
         self._lock = RLock()
@@ -43,7 +44,8 @@ class Workspace:
         self._graphs: dict[tuple[Snapshot, str, bool], Graph] = {}
         self._loaders: list[Loader] = []
         self._indexed: list[IndexedLoader] = []
-        self._look_anew()
+        self._summaries_read: dict[object, Stored | None] = {}
+        self._look_anew(tree)
 
     def __enter__(self) -> Self:
         return self
@@ -59,8 +61,7 @@ class Workspace:
     @property
     def disk(self) -> Snapshot:
         """The working tree, looked at only where asked. In a sparse checkout only git knows all the files."""
-        git_dir = self.project.git_dir
-        return self.tree if git_dir and os.path.exists(os.path.join(git_dir, "info", "sparse-checkout")) else self._disk
+        return self.tree if self.project.is_sparse() else self._disk
 
     @cached_property
     def parse_cache(self) -> "ParseCache":
@@ -160,7 +161,7 @@ class Workspace:
             with_graph = with_graphs and loader.snapshot.slot not in slots and loader.is_worth_storing()
             slots.add(loader.snapshot.slot)
             try:
-                if with_graph or self.parse_cache.fresh or loader.summaries.made:
+                if with_graph or self.parse_cache.fresh or loader.has_learned():
                     loader.store(with_graph=with_graph)
             except sqlite3.OperationalError as error:
                 if not database.is_index_fault(error):
@@ -194,18 +195,18 @@ class Workspace:
     def _index_path(self) -> str:
         return database.index_path(self.project)
 
-    def _look_anew(self) -> None:
+    def _look_anew(self, tree: "Listing | None" = None) -> None:
         self.ignores = IgnoreRules(self.project)
-        self._disk = Disk(self.project, self.ignores, self._list_files)
+        self._disk = Disk(self.project, self.ignores, lambda: self._list_files(tree))
         self._unchanged: list[Snapshot] = [self._disk]
         """The working tree's own snapshots. What was resolved in them holds from one question to the next."""
         self._kept: dict[str, KeptSummaries] = {}
         self._linkers: dict[tuple[Snapshot, str], Linker] = {}
 
-    def _list_files(self) -> "Listing":
+    def _list_files(self, tree: "Listing | None") -> "Listing":
         from code_kit.index.snapshots.worktree import working_tree
 
-        self._unchanged.append(listing := working_tree(self.project))
+        self._unchanged.append(listing := tree or working_tree(self.project))
         return listing
 
     def _linker(self, snapshot: Snapshot, options: GraphOptions) -> "Linker":
@@ -220,7 +221,9 @@ class Workspace:
         from code_kit.index.graph.indexed import IndexedLoader
 
         db = database.connect(self._index_path if self._uses_index else None)
-        self._indexed.append(IndexedLoader(listing, options, self._linker(listing, options), db, self.parse_cache))
+        self._indexed.append(
+            IndexedLoader(listing, options, self._linker(listing, options), db, self.parse_cache, self._summaries_read)
+        )
         return self._indexed[-1]
 
     def _graph_on(self, loader: "Loader") -> "Graph":
@@ -232,7 +235,7 @@ class Workspace:
     def _close_graphs(self) -> None:
         for loader in self._loaders:
             loader.tables.close()
-        self._graphs, self._loaders, self._indexed = {}, [], []
+        self._graphs, self._loaders, self._indexed, self._summaries_read = {}, [], [], {}
         self._linkers = {key: linker for key, linker in self._linkers.items() if key[0] in self._unchanged}
 
 

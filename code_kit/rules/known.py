@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Set
-from sys import intern
 from typing import Any, NamedTuple
 
 from code_kit.index.algorithms.traversal import Targets
@@ -23,12 +22,14 @@ class KnownEntries(NamedTuple):
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "KnownEntries":
         by_file = defaultdict(list)
+        paths: dict[str, str] = {}
+        shared = paths.setdefault  # So that each is stored once.
         for entry in entries:
-            by_file[entry.rule, entry.name, intern(entry.source)].append(entry)
+            by_file[entry.rule, entry.name, shared(entry.source, entry.source)].append(entry)
         known = cls({}, [])
         for (rule, name, source), own in by_file.items():
             if all(map(_is_plain, own)):
-                targets = tuple(sorted({intern(entry.target) for entry in own}))
+                targets = tuple(sorted({shared(entry.target, entry.target) for entry in own}))
                 known.targets.setdefault((rule, name), {})[source] = targets
             else:
                 known.others.extend(map(tuple, own))

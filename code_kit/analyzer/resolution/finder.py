@@ -1,7 +1,10 @@
 """Finds the file that a path without its extension stands for, and remembers what it looked at."""
 
+import contextlib
+import marshal
 from codecs import BOM_UTF8
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol
 
 from code_kit.analyzer.resolution.tools import CONFIG_PREFIXES, is_tool_config
@@ -70,6 +73,8 @@ class Finder:
         self.consulted: set[str] = set()
         """The settings that were asked for, present or not. Any change to one can change every target."""
         self.problems: dict[str, str] = {}
+        self.kept: dict[str, bytes] = {}
+        """Marshalled values that depend on the settings alone. An index hands them on while those do not change."""
         self._documents: dict[str, dict[str, Any] | None] = {}
         self._texts: dict[str, bytes] = {}
         self._by_lower_case: dict[str, str] | None = None
@@ -155,6 +160,15 @@ class Finder:
         matches = Globs([glob], below=False)
         return {path: text for path, text in self._files.json_texts(glob).items() if matches(path)}
 
+    def keeping(self, key: str, make: Callable[[], Any]) -> Any:
+        """`make()`, which gives plain data and looks at nothing but settings. An error is not kept."""
+        if key in self.kept:
+            return marshal.loads(self.kept[key])
+        value = make()
+        with contextlib.suppress(ValueError):  # It is nested too deeply, or holds a date of YAML.
+            self.kept[key] = marshal.dumps(value)
+        return value
+
     def _load(self, path: str) -> dict[str, Any] | None:
         text = self._read(path)
         if text is None:
@@ -162,7 +176,8 @@ class Finder:
         if not text.removeprefix(BOM_UTF8).strip():
             return {}
         try:
-            document = self.remembered(parse_yaml, text) if path.endswith(".yaml") else self._files.parse_json(text)
+            parse = partial(self.remembered, parse_yaml) if path.endswith(".yaml") else self._files.parse_json
+            document = self.keeping(f"document {path}", partial(parse, text))
             if isinstance(document, dict):
                 return document
             self.problems[path] = "not an object"

@@ -1,7 +1,7 @@
 """Lists the members of an npm, Yarn, pnpm, Bun, Deno, Lerna or Rush workspace."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from code_kit.analyzer.resolution.finder import Finder
@@ -26,13 +26,18 @@ class Workspaces:
     def members(self, root: str) -> Folders:
         """Empty if the folder is not the root of a workspace."""
         if root not in self._members:
-            self._members[root] = self._by_name(self._member_manifests(root))
+            self._members[root] = self._finder.keeping(
+                f"members {root}", lambda: self._by_name(self._member_manifests(root))
+            )
         return self._members[root]
 
     def everywhere(self) -> Folders:
         """All the packages of the repository, members or not."""
         if self._everywhere is None:
-            self._everywhere = self._by_name(dict(sorted(self._finder.settings_texts("**/package.json").items())))
+            manifests = partial(self._finder.settings_texts, "**/package.json")
+            self._everywhere = self._finder.keeping(
+                "packages", lambda: self._by_name(dict(sorted(manifests().items())))
+            )
         return self._everywhere
 
     def globs(self, root: str) -> MemberGlobs | None:

@@ -18,13 +18,14 @@ def drift_in(project: Project, config: Config, start: Start, state: SessionState
     # Exceptions expire by the day, and git may ignore the baseline.
     given = [__version__, signature(config), start.commit, time.strftime("%F"), stamp(project.absolute(BASELINE_PATH))]
     with prefetching(project):  # git runs while Python imports.
+        from code_kit.index.snapshots.worktree import working_tree
+
+        if (tree := None if event.edits else working_tree(project)) and state.own(fact) == [*given, tree.digest()]:
+            return Drift([], [], [], {})
         from code_kit.index.workspace import Workspace
+        from code_kit.rules.checks.since_start import drift_since
 
-        with Workspace(project) as workspace:
-            if not event.edits and state.own(fact) == [*given, workspace.tree.digest()]:
-                return Drift([], [], [], {})
-            from code_kit.rules.checks.since_start import drift_since
-
+        with Workspace(project, tree=tree) as workspace:
             rules = config if is_finishing else config.for_edits
             drift = workspace.ask(drift_since, start, rules, is_finishing=is_finishing)
             if not any(drift) and not workspace.tree.unsettled:

@@ -1,7 +1,7 @@
 """Walks over imports: the groups that import each other, and all that a file leads to."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Set
 from functools import cache
 from itertools import chain, repeat
 from typing import TYPE_CHECKING, TypeVar
@@ -111,14 +111,40 @@ def shortest_way(
     return way
 
 
-def reachable(starts: Iterable[str], neighbours: Neighbours, within: Set[str] | None = None) -> set[str]:
-    """The starts and all that they lead to. It may be kept `within` some nodes."""
-    reached: set[str] = set()
+def reachable(starts: Iterable[str], neighbours: Neighbours) -> set[str]:
+    """The starts and all that they lead to."""
+    return set().union(*_levels(starts, neighbours, set()))
+
+
+def between(
+    starts: Iterable[str],
+    ends: Iterable[str],
+    targets: Neighbours,
+    sources: Neighbours,
+    avoiding: Set[str] = frozenset(),
+) -> set[str]:
+    """At least the nodes on a way from a start to an end, and only some that a start leads to.
+
+    It searches from both sides until one is exhausted, so its time goes by the smaller.
+    """
+    ahead, behind = set(avoiding), set(avoiding)
+    forwards, backwards = _levels(starts, targets, ahead), _levels(ends, sources, behind)
+    while next(backwards, None) if (is_backwards := len(behind) < len(ahead)) else next(forwards, None):
+        pass
+    if not is_backwards:
+        return ahead - avoiding
+    return set().union(*_levels(starts, targets, set(avoiding), within=behind))
+
+
+def _levels(
+    starts: Iterable[str], neighbours: Neighbours, seen: set[str], within: Set[str] | None = None
+) -> Iterator[set[str]]:
+    """The nodes at each distance. It adds them to those `seen`."""
     level = set(starts)
-    while level := level - reached if within is None else (level & within) - reached:
-        reached |= level
+    while level := (level if within is None else level & within) - seen:
+        seen |= level
+        yield level
         level = set(chain.from_iterable(map(neighbours.get, level, repeat(()))))
-    return reached
 
 
 def walk(starts: Iterable[Node], steps: Callable[[Node], Iterable[tuple[Node, Step]]]) -> dict[Node, Step | None]:

@@ -14,7 +14,7 @@ OPTIONS = ("-c", "core.splitIndex=false", "-c", f"core.hooksPath={os.devnull}")
 _SECOND = 10**9
 _ONE_USE = ".once"
 _UNTRACKED_CACHE = b"UNTR"
-_MAX_COPIES = 32
+_MAX_FILES = 64
 _VOUCH_FROM_FILES = 300
 
 
@@ -32,6 +32,11 @@ def copy_of_index(project: Project) -> str | None:
             _drop_old_copies(folder, worktree, name)
         return path
     return None
+
+
+def place_for_entries(project: Project, path: str) -> str | None:
+    """A file that goes when the copy does. In a sparse checkout, what git lists depends on the disk too."""
+    return None if path.endswith(_ONE_USE) or project.is_sparse() else path + ".entries"
 
 
 def release(path: str | None, *, is_damaged: bool = False) -> None:
@@ -90,5 +95,5 @@ def _doubtful(project: Project, entries: bytes, written_ns: int) -> list[bytes]:
 def _drop_old_copies(folder: str, worktree: str, current: str) -> None:
     with contextlib.suppress(OSError):
         for rank, entry in enumerate(sorted(os.scandir(folder), key=lambda entry: -entry.stat().st_ctime)):
-            if not entry.name.startswith(current) and (entry.name.startswith(worktree) or rank >= _MAX_COPIES):
+            if not entry.name.startswith(current) and (entry.name.startswith(worktree) or rank >= _MAX_FILES):
                 os.remove(entry.path)

@@ -1,10 +1,9 @@
 """The import graph of one snapshot. Each question loads the files that it is about."""
 
-from collections.abc import Collection
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from code_kit.analyzer.loads import EAGER, IF_USED, LAZY
+from code_kit.analyzer.loads import IF_USED
 from code_kit.analyzer.resolution.packages import Package
 from code_kit.index.graph.dropped import DroppedImports
 from code_kit.index.graph.loader import Loader
@@ -24,7 +23,6 @@ from code_kit.notes import Note
 
 if TYPE_CHECKING:
     from code_kit.analyzer.extraction.exports import Exports
-    from code_kit.index.graph.edges import Edges
     from code_kit.index.snapshots.listing import Listing
 
 # `+` keeps SQLite from merging two sorted scans, which is slower than sorting the few rows found.
@@ -43,8 +41,9 @@ class Graph:
         self.load = loader.load
         """Loads many files in one go, which is quicker than question by question."""
         self.summaries = loader.summaries
+        self.shared: dict[object, Any] = {}
+        """What queries work out once for this graph, each under a key of its own."""
         self._exports: dict[str, Exports] = {}
-        self._edges: dict[object, Edges] = {}
         self._loader = loader
         self._dropped = dropped = DroppedImports(loader)
         loader.tables.db.create_function("is_dropped", 3, dropped.was_found)
@@ -66,14 +65,6 @@ class Graph:
     @cached_property
     def re_exports(self) -> ReExports:
         return ReExports(self.exports, self.imports)
-
-    def edges_that_load(self, loads: Collection[str] | None = (EAGER, LAZY), *, with_type_only: bool = True) -> "Edges":
-        """For searching the whole graph. With None, it has every import."""
-        from code_kit.index.graph.edges import Edges  # Most questions need no search.
-
-        if (key := (loads and frozenset(loads), with_type_only)) not in self._edges:
-            self._edges[key] = Edges(self, loads, with_type_only=with_type_only)
-        return self._edges[key]
 
     def exports(self, path: str) -> "Exports":
         if path not in self._exports:
@@ -103,7 +94,7 @@ class Graph:
     def count_sources(self) -> tuple[int, int]:
         """How many there are, and how many of them are in a layer."""
         self._loader.list_files(ALL)
-        return self._loader.tables.select("count(*), count(source_layer) FROM files", _NO_STYLESHEET)[0]
+        return self._loader.tables.count_sources()
 
     def imports(self, files: Files = ALL, *conditions: Condition) -> list[Import]:
         """The imports of some files that meet all the conditions, by file and in source order."""

@@ -16,7 +16,7 @@ from code_kit.index.graph.tables import Tables
 from code_kit.index.graph.where import Condition, Files
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.store.database import unmarshal
-from code_kit.index.store.graphs import delete_graphs, find_base, is_still_stored, store_graph
+from code_kit.index.store.graphs import Settings, delete_graphs, find_base, is_still_stored, store_graph, store_origin
 from code_kit.index.store.parse_cache import ParseCache
 from code_kit.index.store.parsing import IMPORTS, TYPE_USES
 from code_kit.index.store.summaries import carry_over, read_summary, store_summaries
@@ -32,18 +32,28 @@ class IndexedLoader(Loader):
     snapshot: Listing
 
     def __init__(
-        self, snapshot: Listing, options: GraphOptions, linker: Linker, db: sqlite3.Connection, parsed: ParseCache
+        self,
+        snapshot: Listing,
+        options: GraphOptions,
+        linker: Linker,
+        db: sqlite3.Connection,
+        parsed: ParseCache,
+        summaries_read: dict[object, Stored | None],
     ) -> None:
+        """Loaders share the `summaries_read`, as many start from the same stored graph."""
         self._base = base = find_base(db, snapshot, options.key) if parsed.trusted else None
         super().__init__(snapshot, options, linker, Tables(db, base.id if base else None))
         self._parsed = parsed
+        self._summaries_read = summaries_read
         prefix = snapshot.project.prefix
-        stale = base.changed | self._affected_by(base.added_or_deleted) if base else snapshot.blobs
+        stale = self._affected_by(base.old_blobs) if base else snapshot.blobs
         self._changed = set(map(snapshot.project.from_root, stale)) if base and len(stale) <= MAX_CHANGED else None
         """None if they are too many to fit a summary to."""
         self.summaries = Summaries(self._stored_summary)
         if base:
-            self._broken_settings = base.broken_settings
+            self._broken_settings = base.settings.broken
+            linker.resolver.finder.consulted |= base.settings.consulted
+            linker.resolver.finder.kept |= base.settings.kept
             self.tables.hide_stored(path[len(prefix) :] for path in stale if path.startswith(prefix))
         sources = [path[len(prefix) :] for path in stale if snapshot.has_imports(path) and path in snapshot.blobs]
         self.tables.list_files((path, options.layer_of(path)) for path in sources)
@@ -72,6 +82,10 @@ class IndexedLoader(Loader):
         replaced = self.tables.db.execute("SELECT count(*) FROM replaced").fetchone()[0]
         return not self._base or replaced >= _SAVE_FROM_FILES or bool(replaced and self.summaries.made)
 
+    def has_learned(self) -> bool:
+        """Whether there is something to store, even without the graph."""
+        return bool(self.summaries.made or (self._base and self.snapshot.origin and not self._base.has_same_origin))
+
     def store(self, *, with_graph: bool) -> None:
         """Ends reading, and stores what was parsed and summarized."""
         db, base = self.tables.db, self._base
@@ -87,19 +101,25 @@ class IndexedLoader(Loader):
             self._parsed.save(db, self.snapshot)
             is_current = not base or is_still_stored(db, base)
             if is_current and with_graph:
-                consulted = self.linker.resolver.finder.consulted
-                stored = store_graph(db, self.snapshot, self.options.key, base, consulted, broken_settings)
+                finder = self.linker.resolver.finder
+                settings = Settings(finder.consulted, broken_settings, finder.kept)
+                stored = store_graph(db, self.snapshot, self.options.key, base, settings)
                 carry_over(db, base.id if base else None, stored, self._changed)
                 store_summaries(db, stored, summaries, unsettled)
-            elif is_current and base and self._changed is not None:
-                loaded = {source for (source,) in db.execute("SELECT source FROM replaced")}
-                store_summaries(db, base.id, summaries, self._changed | loaded | unsettled)
+            elif is_current and base:
+                if self.snapshot.origin:
+                    store_origin(db, base.id, self.snapshot, base.old_blobs)
+                if self._changed is not None:
+                    loaded = {source for (source,) in db.execute("SELECT source FROM replaced")}
+                    store_summaries(db, base.id, summaries, self._changed | loaded | unsettled)
         self._parsed.trusted = True
 
     def _stored_summary(self, key: str) -> Stored | None:
         if not self._base or self._changed is None or not self.tables.is_open:
             return None
-        found = read_summary(self.tables.db, self._base.id, key)
+        if (address := (*self._base[:2], key)) not in self._summaries_read:
+            self._summaries_read[address] = read_summary(self.tables.db, self._base.id, key)
+        found = self._summaries_read[address]
         return found and (found[0], found[1] | self._changed)
 
     def _extractions(self, sources: list[str]) -> Iterator[tuple[str, Any, Any, Any]]:
@@ -113,8 +133,9 @@ class IndexedLoader(Loader):
         for path, data in self._parsed.results(self.tables.db, self.snapshot, [prefix + it for it in sources], part):
             yield path[len(prefix) :], unmarshal(data)
 
-    def _affected_by(self, added_or_deleted: set[str]) -> set[str]:
-        """The unchanged files with an import that may now have another target."""
+    def _affected_by(self, old_blobs: dict[str, str | None]) -> set[str]:
+        """The changed files, and those with an import that may now have another target."""
+        added_or_deleted = (path for path, blob in old_blobs.items() if blob is None or path not in self.snapshot.blobs)
         keys = {key for path in added_or_deleted for key in change_keys(path)}
         if len(keys) > _MAX_SQL_KEYS:
             rows = self.tables.select("source, probed FROM files", Condition("probed != ''"))
@@ -122,4 +143,4 @@ class IndexedLoader(Loader):
         else:
             probed_one = " OR ".join("instr(probed, ?)" for _ in keys) or "0"
             rows = self.tables.select("source FROM files", Condition(probed_one, tuple(f"/{key}/" for key in keys)))
-        return {self.snapshot.project.prefix + row[0] for row in rows}
+        return {*old_blobs, *(self.snapshot.project.prefix + row[0] for row in rows)}

@@ -19,7 +19,7 @@ from code_kit.paths import parent
 if TYPE_CHECKING:
     from code_kit.analyzer.extraction.exports import Exports
 
-_PENDING = Condition("pending")
+_PENDING = Condition("pending = 1")
 
 
 class Loader:

@@ -22,7 +22,7 @@ class Summaries:
         """`key` names all that the value depends on besides the graph. A value is plain data, and never None.
 
         `fit` takes a stored value and the paths that were since added, deleted or changed, or whose imports may have
-        other targets. It gives None if the value has to be made anew.
+        other targets. It leaves the stored value as it is, and gives None if one has to be made anew.
         """
         if key not in self._values:
             stored = self._read(key)

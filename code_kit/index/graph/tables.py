@@ -7,7 +7,6 @@ plus the rows made afresh for those. So a question never writes to the index, an
 import sqlite3
 from collections.abc import Iterable, Sequence
 from functools import cache
-from sys import intern
 from typing import Any
 
 from code_kit.analyzer.languages import SOURCES
@@ -25,7 +24,7 @@ class _SharedTexts(dict[bytes, str]):
     """Rows repeat the same paths and words. Keeping each once is a little slower, and halves their memory."""
 
     def __missing__(self, data: bytes) -> str:
-        text = self[data] = intern(data.decode())
+        text = self[data] = data.decode()
         return text
 
 
@@ -34,6 +33,7 @@ class Tables:
         """`stored` is the graph in the index to start from."""
         self.db = db or sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         self.is_open = True
+        self._stored = stored
         self.db.execute("CREATE TEMP TABLE replaced (source PRIMARY KEY) WITHOUT ROWID")
         for table, (columns, key) in GRAPH_TABLES.items():
             self.db.execute(f"CREATE TEMP TABLE fresh_{table} ({columns}, PRIMARY KEY ({key})) WITHOUT ROWID")
@@ -62,6 +62,17 @@ class Tables:
             tests.append(f"({sql.format(function=f'function{number}')})")
         parameters = [value for condition in (*conditions, files) for value in condition.parameters]
         return self.db.execute(f"SELECT {what} WHERE {' AND '.join(tests)} {order}", parameters).fetchall()
+
+    def count_sources(self) -> tuple[int, int]:
+        """How many there are, and how many of them are in a layer. The view would test each row for being replaced."""
+        counts = "SELECT count(*), count(source_layer) FROM"
+        fresh = self.db.execute(f"{counts} fresh_files WHERE is_source").fetchone()
+        if not self._stored:
+            return fresh[0], fresh[1]
+        of_stored = f"{counts} stored_files WHERE graph = {self._stored} AND is_source"
+        stored = self.db.execute(f"{of_stored} = 1").fetchone()
+        replaced = self.db.execute(f"{of_stored} AND source IN replaced").fetchone()
+        return fresh[0] + stored[0] - replaced[0], fresh[1] + stored[1] - replaced[1]
 
     def list_files(self, layers: Iterable[tuple[str, str | None]]) -> None:
         """Adds files, each with its layer, whose imports are yet to be loaded."""

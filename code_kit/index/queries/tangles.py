@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Set
 
-from code_kit.index.algorithms.traversal import Targets, reachable, shortest_way, sources_within, tangles_in
-from code_kit.index.graph.edges import Edges
+from code_kit.index.algorithms.traversal import Targets, between, shortest_way, sources_within, tangles_in
 from code_kit.index.graph.graph import Graph
+from code_kit.index.queries.edges import Edges, edges_of
 
 
 def file_tangles(graph: Graph, through: Set[str] | None = None) -> list[Targets]:
     """The edges inside each: of all, or of those `through` some files."""
-    edges = graph.edges_that_load()
+    edges = edges_of(graph)
     if through is not None and not any(_leads_back(edges, path, edges.eager.get(path, ())) for path in through):
         return []
     found = graph.summaries.get(
@@ -37,11 +37,13 @@ def _fitted(edges: Edges, stored: list[Targets], changed: set[str]) -> list[Targ
             intact.append(fitted)
         else:
             loose.update(tangle)
-    joined: set[str] = set()
+    joining = []
     for path in changed:
         leaving = [target for target in edges.eager.get(path, ()) if target not in old_tangle.get(path, ())]
-        if path not in joined and _leads_back(edges, path, leaving):
-            joined |= reachable([path], edges.eager, within=reachable([path], edges.importers))
+        if _leads_back(edges, path, leaving):
+            joining.append(path)
+    # With a file, this has all of its tangle.
+    joined = between(joining, joining, edges.eager, edges.importers)
     intact = [tangle for tangle in intact if next(iter(tangle)) not in joined]
     return sorted(intact + _among(edges, loose | joined), key=lambda tangle: next(iter(tangle)))
 

@@ -48,7 +48,7 @@ def staged_tree(project: Project) -> Listing:
     if hash_blob(b"", listing.hash_length).encode() in entries:
         intended = git.finish(git.start(project.top, "diff-files", "-z", "--name-only", "--diff-filter=A", env=env))
         for path in git.fields(as_text(intended)):  # `git add -N` stages nothing.
-            listing.blobs.pop(path, None)
+            listing.put(path, None)
     return listing
 
 

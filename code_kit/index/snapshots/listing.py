@@ -63,6 +63,10 @@ class Listing(Snapshot):
         self.nested_repositories: list[str] = []
         self.unsettled: set[str] = set()
         """Files that turned out not to have their listed content, or could not be read."""
+        self.origin: str | None = None
+        """Stands for the entries of the git index that it was made from, if it was."""
+        self.in_origin: dict[str, str | None] = {}
+        """The blob there, if any, of each path that was `put` since. Comparing two listings needs only these."""
         self._targets: dict[str, str] = {}
 
     def listed(self) -> "Listing":
@@ -96,7 +100,8 @@ class Listing(Snapshot):
 
     def digest(self) -> str:
         """Differs whenever a file does."""
-        text = "\0".join([*self.blobs, *self.blobs.values()])
+        paths = sorted(self.in_origin) if self.origin else self.blobs
+        text = "\0".join([self.origin or "", *paths, *(self.blobs.get(path, "") for path in paths)])
         return hashlib.sha1(text.encode(errors="surrogatepass")).hexdigest()
 
     def matches_any(self, globs: Globs, endings: tuple[str, ...] = ("",)) -> bool:
@@ -154,13 +159,20 @@ class Listing(Snapshot):
         changed.nested_repositories = self.nested_repositories
         changed.links = self.links - changes.keys()
         changed.contents = dict(self.contents)
+        changed.origin, changed.in_origin = self.origin, dict(self.in_origin)
         for path, content in changes.items():
-            if content is None:
-                changed.blobs.pop(path, None)
-            else:
-                changed.blobs[path] = hash_blob(content, self.hash_length)
+            changed.put(path, None if content is None else hash_blob(content, self.hash_length))
+            if content is not None:
                 changed.contents[path] = content
         return changed
+
+    def put(self, path: str, blob: str | None) -> None:
+        """Adds or replaces a file, or with None removes it."""
+        self.in_origin.setdefault(path, self.blobs.get(path))
+        if blob is None:
+            self.blobs.pop(path, None)
+        else:
+            self.blobs[path] = blob
 
     def add_entry(self, path: str, mode: str, blob: str) -> None:
         """Takes in an entry of a git tree or index."""

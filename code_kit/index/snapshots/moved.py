@@ -13,7 +13,7 @@ def with_moves(listing: Listing, new_paths: Mapping[str, str]) -> Listing:
     """Paths are from the top. A moved file that has no say in the graph, such as an image, is not read."""
     moved = listing.with_changes(dict.fromkeys(new_paths))
     for old, new in new_paths.items():
-        moved.blobs[new] = listing.blobs[old]
+        moved.put(new, listing.blobs[old])
         if (link := listing.link(old)) is not None:
             moved.links.add(new)
             moved.contents[new] = as_bytes(link)

@@ -1,6 +1,7 @@
 """Lists the working tree: the files that git tracks, and the untracked ones that it does not ignore."""
 
 import contextlib
+import hashlib
 import os
 import re
 import stat
@@ -11,6 +12,7 @@ from code_kit.files import MAX_FILE_BYTES, read_file
 from code_kit.index import git
 from code_kit.index.git import index_copy, status
 from code_kit.index.git.filters import converted_files
+from code_kit.index.memo import keep, recall
 from code_kit.index.project import Project, as_text, on_disk
 from code_kit.index.snapshots.ignores import IgnoreRules
 from code_kit.index.snapshots.listing import LINK, Listing, hash_blob
@@ -57,13 +59,12 @@ def parse_index(project: Project, entries: str, slot: str | None) -> tuple[Listi
 
 def _from_git(project: Project, running: status.Status) -> Listing | None:
     try:
-        entries = as_text(git.finish(running.tracked))
-        listing, distrusted = parse_index(project, entries, "work")
-        attribute_files = {".gitattributes", *_files_called(".gitattributes", entries)}
+        listing, distrusted, attribute_files = _tracked(project, running)
         changes = git.fields(as_text(git.finish(running.changed)))
     finally:
         git.stop(running.changed)
-    if running.private_index and not listing.blobs:  # Another process may have removed the copy.
+    # Another process may have removed the copy, and git takes a missing index for an empty one.
+    if running.private_index and not (listing.blobs and os.path.exists(running.private_index)):
         return None
     listing.only_in_git = set()
     for path, tag in distrusted.items():
@@ -84,11 +85,29 @@ def _from_git(project: Project, running: status.Status) -> Listing | None:
         if path.endswith("/"):
             listing.nested_repositories.append(path[:-1])
         elif code in (" D", "MD", "AD", "TD"):
-            listing.blobs.pop(path, None)
+            listing.put(path, None)
             listing.links.discard(path)
         elif code[1] != " " or (code == "D " and path in listing.blobs):
             _take_from_disk(listing, path)
     return listing
+
+
+def _tracked(project: Project, running: status.Status) -> tuple[Listing, dict[str, str], set[str]]:
+    """As `parse_index`, and the .gitattributes files. It is kept beside the private index, as git is slow to list."""
+    path = running.kept_entries
+    if not running.tracked and path and (kept := recall(path, b"")):
+        origin, blobs, hash_length, links, nested, distrusted, attribute_files = kept
+        listing = Listing(project, blobs, "work", hash_length)
+        listing.origin, listing.links, listing.nested_repositories = origin, links, nested
+        return listing, distrusted, attribute_files
+    output = git.finish(running.tracked or status.list_tracked(project, running.private_index))
+    listing, distrusted = parse_index(project, entries := as_text(output), "work")
+    listing.origin = hashlib.sha1(output).hexdigest()
+    attribute_files = {".gitattributes", *_files_called(".gitattributes", entries)}
+    if path and listing.blobs:
+        fields = listing.origin, listing.blobs, listing.hash_length, listing.links, listing.nested_repositories
+        keep(path, b"", (*fields, distrusted, attribute_files))
+    return listing, distrusted, attribute_files
 
 
 def _files_called(name: str, entries: str) -> Iterator[str]:
@@ -98,7 +117,7 @@ def _files_called(name: str, entries: str) -> Iterator[str]:
 
 
 def _take_from_disk(listing: Listing, path: str) -> None:
-    listing.blobs.pop(path, None)
+    listing.put(path, None)
     listing.links.discard(path)
     if is_installed(path + "/"):
         return
@@ -106,13 +125,13 @@ def _take_from_disk(listing: Listing, path: str) -> None:
     try:
         info = os.lstat(absolute)
         if stat.S_ISLNK(info.st_mode):
-            listing.blobs[path] = LINK + hash_blob(os.readlink(os.fsencode(absolute)), listing.hash_length)
+            listing.put(path, LINK + hash_blob(os.readlink(os.fsencode(absolute)), listing.hash_length))
             listing.links.add(path)
         elif stat.S_ISREG(info.st_mode):
             is_read = path.endswith(_HASHED) and info.st_size <= MAX_FILE_BYTES
             signature = b"%d %d %d" % (info.st_size, info.st_mtime_ns, info.st_ctime_ns)
-            listing.blobs[path] = hash_blob(read_file(absolute) if is_read else signature, listing.hash_length)
+            listing.put(path, hash_blob(read_file(absolute) if is_read else signature, listing.hash_length))
     except (FileNotFoundError, NotADirectoryError):
         pass
     except OSError:  # Whoever reads the file will report why that fails.
-        listing.blobs[path] = "0" * listing.hash_length
+        listing.put(path, "0" * listing.hash_length)

@@ -4,11 +4,13 @@ import contextlib
 import marshal
 import os
 import sqlite3
+import sys
 import time
 from collections.abc import Sequence
 from typing import Any
 
 from code_kit.index import identity
+from code_kit.index.memo import remembered
 from code_kit.index.project import Project
 
 _CREATED = 1  # The user_version of a file that has its tables.
@@ -31,12 +33,15 @@ _SCHEMA = [
     "CREATE TABLE parsed (key TEXT NOT NULL UNIQUE, data BLOB NOT NULL)",
     "CREATE TABLE graphs (id INTEGER PRIMARY KEY AUTOINCREMENT, root, slot, options, stamp, notes, listing)",
     "CREATE TABLE stored_summaries (graph, key, differing, data, PRIMARY KEY (graph, key))",
+    "CREATE TABLE stored_origins (graph PRIMARY KEY, origin, differences)",
     *(
         f"CREATE TABLE stored_{table} (graph, {columns}, PRIMARY KEY (graph, {key})) WITHOUT ROWID"
         for table, (columns, key) in GRAPH_TABLES.items()
     ),
     # Without statistics, SQLite takes an index over the primary key only if a query bounds its second column too.
     "CREATE INDEX unresolved ON stored_imports (graph, reason) WHERE reason IS NOT NULL",
+    "CREATE INDEX sources ON stored_files (graph, is_source, source_layer)",
+    "CREATE INDEX pending ON stored_files (graph, pending) WHERE pending = 1",
 ]
 
 
@@ -58,7 +63,11 @@ def marks(values: Sequence[object]) -> str:
 
 
 def index_path(project: Project) -> str:
-    return os.path.join(project.cache_dir(), f"index-{identity.checksum()}.sqlite")
+    def checksum(_search_path: bytes) -> str:
+        return identity.checksum()
+
+    build = remembered(project, checksum, ascii(sys.path).encode(), reads=identity.checksum_reads)
+    return os.path.join(project.cache_dir(), f"index-{build}.sqlite")
 
 
 def connect(path: str | None) -> sqlite3.Connection:

@@ -3,7 +3,8 @@
 import marshal
 import sqlite3
 import time
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from code_kit.analyzer.resolution.finder import is_settings
 from code_kit.index.snapshots.listing import LINK, Listing
@@ -14,6 +15,14 @@ _GRAPHS_PER_ROOT = 5
 _MAX_GRAPHS = 40
 
 
+class Settings(NamedTuple):
+    """What was learned of the settings files. It holds for each snapshot that can start from the graph."""
+
+    consulted: set[str]
+    broken: dict[str, str]
+    kept: dict[str, bytes]
+
+
 class Base(NamedTuple):
     """A stored graph, and how a snapshot differs from the one that it was made for."""
 
@@ -21,10 +30,10 @@ class Base(NamedTuple):
     stamp: int
     is_replaced: bool
     """Whether the new graph takes its place. One of another worktree or a distant branch stays, to be used again."""
-    consulted: set[str]
-    broken_settings: dict[str, str]
-    changed: set[str]
-    added_or_deleted: set[str]
+    settings: Settings
+    old_blobs: dict[str, str | None]
+    """Those that it has, if any, for the paths that differ."""
+    has_same_origin: bool
 
 
 def find_base(db: sqlite3.Connection, snapshot: Listing, options_key: str) -> Base | None:
@@ -37,19 +46,23 @@ def find_base(db: sqlite3.Connection, snapshot: Listing, options_key: str) -> Ba
     )
     bases = []
     for graph, stamp, is_own in candidates.fetchall():
-        notes, listing = map(
-            unmarshal, db.execute("SELECT notes, listing FROM graphs WHERE id = ?", [graph]).fetchone()
-        )
-        consulted, broken_settings = notes
-        differences = listing.items() ^ snapshot.blobs.items()
-        if not any(is_settings(path) or path in consulted or blob.startswith(LINK) for path, blob in differences):
-            changed = {path for path, _ in differences}
-            added_or_deleted = {path for path in changed if (path in listing) != (path in snapshot.blobs)}
-            is_near = len(changed) <= max(_NEAR_FILES, len(listing) // 100)
-            bases.append(Base(graph, stamp, is_own and is_near, consulted, broken_settings, changed, added_or_deleted))
+        settings = Settings(*_column(db, graph, "notes"))
+        old_blobs, has_same_origin = _differences(db, graph, snapshot)
+        if not any(
+            is_settings(path) or path in settings.consulted or path in snapshot.links or (blob or "").startswith(LINK)
+            for path, blob in old_blobs.items()
+        ):
+            is_near = len(old_blobs) <= max(_NEAR_FILES, len(snapshot.blobs) // 100)
+            bases.append(Base(graph, stamp, is_own and is_near, settings, old_blobs, has_same_origin))
             if is_near:
                 break
-    return min(bases, key=lambda base: len(base.changed), default=None)
+    return min(bases, key=lambda base: len(base.old_blobs), default=None)
+
+
+def store_origin(db: sqlite3.Connection, graph: int, snapshot: Listing, old_blobs: Mapping[str, str | None]) -> None:
+    """Notes where a graph differs from the snapshot's origin, given where it differs from the snapshot."""
+    differences = {path: snapshot.blobs.get(path) for path in snapshot.in_origin} | dict(old_blobs)
+    db.execute("REPLACE INTO stored_origins VALUES (?, ?, ?)", (graph, snapshot.origin, marshal.dumps(differences)))
 
 
 def is_still_stored(db: sqlite3.Connection, base: Base) -> bool:
@@ -62,19 +75,18 @@ def store_graph(
     snapshot: Listing,
     options_key: str,
     base: Base | None,
-    consulted: set[str],
-    broken: dict[str, str],
+    settings: Settings,
 ) -> int:
     """Stores the graph that the connection's temporary tables hold, and gives its id."""
     identity = (ascii(snapshot.project.root), snapshot.slot, snapshot.project.prefix + options_key)
-    listing = snapshot.blobs | dict.fromkeys(snapshot.unsettled, "unsettled")
-    notes = (consulted | base.consulted if base else consulted, broken)
-    state = (time.time_ns(), marshal.dumps(notes), marshal.dumps(listing, 2))
+    listing = snapshot.blobs | (unsettled := dict.fromkeys(snapshot.unsettled, "unsettled"))
+    state = (time.time_ns(), marshal.dumps(tuple(settings)), marshal.dumps(listing, 2))
     if base and base.is_replaced:
         db.execute("UPDATE graphs SET stamp = ?, notes = ?, listing = ? WHERE id = ?", (*state, base.id))
         for table in GRAPH_TABLES:
             db.execute(f"DELETE FROM stored_{table} WHERE graph = ? AND source IN replaced", [base.id])
             db.execute(f"INSERT INTO stored_{table} SELECT ?, * FROM fresh_{table}", [base.id])
+        store_origin(db, base.id, snapshot, unsettled)
         return base.id
     same = "SELECT id FROM graphs WHERE (root, slot, options, listing) = (?, ?, ?, ?)"
     if found := db.execute(same, (*identity, state[2])).fetchone():
@@ -82,6 +94,7 @@ def store_graph(
     graph_id = db.execute("INSERT INTO graphs VALUES (NULL, ?, ?, ?, ?, ?, ?)", (*identity, *state)).lastrowid
     for table in GRAPH_TABLES:
         db.execute(f"INSERT INTO stored_{table} SELECT ?, * FROM {table}", [graph_id])
+    store_origin(db, graph_id or 0, snapshot, unsettled)
     delete_graphs(db, keep=_GRAPHS_PER_ROOT, root=identity[0])
     delete_graphs(db, keep=_MAX_GRAPHS)
     return graph_id or 0
@@ -92,5 +105,19 @@ def delete_graphs(db: sqlite3.Connection, *, keep: int, root: str | None = None)
     select = "SELECT id FROM graphs WHERE root = coalesce(?, root) ORDER BY stamp DESC LIMIT -1 OFFSET ?"
     for graph_id in db.execute(select, (root, keep)).fetchall():
         db.execute("DELETE FROM graphs WHERE id = ?", graph_id)
-        for table in (*GRAPH_TABLES, "summaries"):
+        for table in (*GRAPH_TABLES, "summaries", "origins"):
             db.execute(f"DELETE FROM stored_{table} WHERE graph = ?", graph_id)
+
+
+def _differences(db: sqlite3.Connection, graph: int, snapshot: Listing) -> tuple[dict[str, str | None], bool]:
+    """As in `Base`. With the same origin, the graph's list of files need not be read."""
+    select = "SELECT differences FROM stored_origins WHERE (graph, origin) = (?, ?)"
+    if row := db.execute(select, (graph, snapshot.origin)).fetchone():
+        old = snapshot.in_origin | unmarshal(row[0])
+        return {path: blob for path, blob in old.items() if blob != snapshot.blobs.get(path)}, True
+    listing = _column(db, graph, "listing")
+    return {path: listing.get(path) for path, _ in listing.items() ^ snapshot.blobs.items()}, False
+
+
+def _column(db: sqlite3.Connection, graph: int, name: str) -> Any:
+    return unmarshal(db.execute(f"SELECT {name} FROM graphs WHERE id = ?", [graph]).fetchone()[0])

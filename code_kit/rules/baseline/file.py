@@ -3,7 +3,6 @@
 import json
 import re
 from itertools import count
-from sys import intern
 from typing import Any, NamedTuple
 
 from code_kit.documents import field, parse_json, strings
@@ -121,7 +120,7 @@ def json_by_line(document: dict[str, Any]) -> str:
 
 
 def _read_entry(item: Any, position: int) -> Entry:
-    rule, source, target, package = (intern(field(item, key, str)) for key in ("rule", "from", "to", "package"))
+    rule, source, target, package = (field(item, key, str) for key in ("rule", "from", "to", "package"))
     if rule not in KINDS:
         raise BaselineError(f"$.violations[{position}].rule is not one of {', '.join(KINDS)}")
     has_targets = KINDS[rule].has_targets

@@ -1,6 +1,7 @@
 """Judges a change before it is on disk. Only what it adds counts, so a file can always be fixed step by step."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import NamedTuple
 
 from code_kit.index.graph.graph import Graph
@@ -11,6 +12,7 @@ from code_kit.rules.baseline.matching import entries_of, new_violations
 from code_kit.rules.checks.proposal import Change, additions
 from code_kit.rules.config.model import Config
 from code_kit.rules.judge import judge
+from code_kit.rules.kinds.kind import RuleKind
 from code_kit.rules.violation import Violation
 from code_kit.wording import listed
 
@@ -31,21 +33,26 @@ def precheck(
 ) -> Precheck:
     """Past the `deadline`, by `time.monotonic`, the rules that need the whole graph are left out."""
     config, options, paths = config.for_edits, config.graph_options, list(changes)
+    kinds = config.kinds
     proposed = workspace.overlay({path: change.new for path, change in changes.items()})
-    if len(paths) == 1 and proposed.same_targets_as and not config.needs_whole_graph:
+    if len(paths) == 1 and proposed.same_targets_as:
         # Most imports that a file gains break no rule, and then its others need not be resolved.
-        gained = additions(config, paths[0], changes[paths[0]])
-        trial = workspace.partial_graph(options, proposed, {paths[0]: gained})
-        if not gained.problems and not judge(trial, config, paths):
-            return Precheck([], _notices(trial, paths))
-    after = workspace.direct_graph(options, proposed)
+        gained, replaced = additions(config, paths[0], changes[paths[0]])
+        after = workspace.partial_graph(options, proposed, {paths[0]: gained})
+        before = partial(workspace.partial_graph, options, workspace.disk, {paths[0]: replaced})
+        if not gained.problems and not judge(after, config, paths, [it for it in kinds if not it.needs_whole_graph]):
+            kinds = [kind for kind in kinds if kind.needs_whole_graph]
+    else:
+        after = workspace.direct_graph(options, proposed)
+        before = partial(workspace.direct_graph, options, workspace.disk)
     notices = _notices(after, paths)
     edges = _edges(after, config, paths)
-    if edges and edges - _edges(workspace.direct_graph(options, workspace.disk), config, paths):
+    if edges and edges - _edges(before(), config, paths):
         if workspace.catch_up(options, deadline):
-            return Precheck(_added(workspace, config, proposed, paths, in_whole_graph=True), notices)
+            return Precheck(_added(workspace, config, kinds, proposed, paths), notices)
         notices.append(_DEFERRED)
-    return Precheck(_added(workspace, config, proposed, paths, in_whole_graph=False), notices)
+    kinds = [kind for kind in kinds if not kind.needs_whole_graph]
+    return Precheck(_added(workspace, config, kinds, proposed, paths) if kinds else [], notices)
 
 
 def _notices(graph: Graph, paths: list[str]) -> list[str]:
@@ -69,9 +76,9 @@ def _edges(graph: Graph, config: Config, paths: list[str]) -> set[Hashable]:
 
 
 def _added(
-    workspace: Workspace, config: Config, proposed: Snapshot, paths: list[str], *, in_whole_graph: bool
+    workspace: Workspace, config: Config, kinds: list[RuleKind], proposed: Snapshot, paths: list[str]
 ) -> list[Violation]:
-    kinds = [kind for kind in config.kinds if in_whole_graph or not kind.needs_whole_graph]
+    in_whole_graph = any(kind.needs_whole_graph for kind in kinds)
     graph_of = workspace.graph if in_whole_graph else workspace.direct_graph
 
     def violations(snapshot: Snapshot, files: list[str]) -> list[Violation]:

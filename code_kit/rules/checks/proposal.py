@@ -18,6 +18,13 @@ class Change(NamedTuple):
     new: bytes | None
 
 
+class Additions(NamedTuple):
+    gained: Extraction
+    """The imports that a source file gains or may begin to load, and what keeps its new content from being read."""
+    replaced: Extraction
+    """Its old imports with the same specifiers."""
+
+
 def may_add_imports(config: Config, changes: dict[str, Change]) -> bool:
     """False where no violation can come of the changes, which is quick to tell and true of most edits."""
     sources = [path for path, change in changes.items() if path.endswith(WITH_IMPORTS) and change.new is not None]
@@ -25,7 +32,7 @@ def may_add_imports(config: Config, changes: dict[str, Change]) -> bool:
     if not any(are_judged):
         return False
     # Of several files, one that appears, goes or holds settings may give the others' imports other targets.
-    return len(changes) > 1 or any(additions(config, sources[0], changes[sources[0]])[:2])
+    return len(changes) > 1 or any(additions(config, sources[0], changes[sources[0]]).gained[:2])
 
 
 def _is_covered(config: Config, path: str) -> bool:
@@ -33,13 +40,12 @@ def _is_covered(config: Config, path: str) -> bool:
     return (config if config.layer_of(path) else config.for_edits).covers(path)
 
 
-def additions(config: Config, path: str, change: Change) -> Extraction:
-    """The imports that a source file gains or may begin to load, and what keeps its new content from being read."""
+def additions(config: Config, path: str, change: Change) -> Additions:
     return _additions(path, change, config.edits_need_loads)
 
 
 @lru_cache(maxsize=64)
-def _additions(path: str, change: Change, sees_loads: bool) -> Extraction:
+def _additions(path: str, change: Change, sees_loads: bool) -> Additions:
     from code_kit.analyzer.extraction.extract import extract
 
     new = extract(change.new or b"", dialect_of(path))
@@ -49,7 +55,10 @@ def _additions(path: str, change: Change, sees_loads: bool) -> Extraction:
         now_values = _no_longer_types(path, change)
         kept = {found for found in kept if found[0] not in now_values}
     unread = [problem for problem in new.problems if problem.kind in UNREAD]
-    return Extraction([found for found in new.imports if found[1:] not in kept], unread, new.directive)
+    gained = [found for found in new.imports if found[1:] not in kept]
+    specifiers = {found[1] for found in gained}
+    replaced = [found for found in old.imports if found[1] in specifiers]
+    return Additions(Extraction(gained, unread, new.directive), Extraction(replaced, [], old.directive))
 
 
 def _no_longer_types(path: str, change: Change) -> set[str]:

@@ -38,7 +38,7 @@ def parse_config(project: Project, data: bytes, name: str = CONFIG_PATH) -> Conf
         config = Config(document)
         return document, config.edits_need_loads, config.edits_need_whole_graph
 
-    document, *needs = remembered(project, valid_config, data, reads=(SCHEMA_PATH,))
+    document, *needs = remembered(project, valid_config, data, reads=lambda: [SCHEMA_PATH])
     config = Config(document)
     # With these known, most writes are let through without importing the kinds of rule.
     config.edits_need_loads, config.edits_need_whole_graph = needs

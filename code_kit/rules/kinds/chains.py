@@ -1,19 +1,19 @@
 """Finds each import on a chain from some files to a forbidden target, for `mustNotReach` and transitive `forbid`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from code_kit.analyzer.loads import passes_client
-from code_kit.index.algorithms.traversal import Targets, reachable, walk
+from code_kit.index.algorithms.traversal import Targets, between, walk
 from code_kit.index.graph.model import Import
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.known import RuleKey
 from code_kit.rules.violation import MAX_CHAIN_HOPS
 
 if TYPE_CHECKING:
-    from code_kit.index.graph.edges import Edges, Outgoing
+    from code_kit.index.queries.edges import Edges, Outgoing
 
 ADVICE = "Cut the chain: use `import type`, split the file that needs both sides, or pass the dependency in."
 
@@ -43,16 +43,15 @@ class Chains:
         self._own_targets: Targets = {}
         """For the files whose edges do not all lead on."""
 
-    def links(self, starts: Set[str], last_files: Set[str]) -> Iterator[Link]:
-        """`last_files` are at least those with an import that ends a chain."""
+    def links(self, starts: Set[str], last_files: Mapping[str, Collection[str]]) -> Iterator[Link]:
+        """`last_files` are at least those with an import that ends a chain, each with targets that always end one."""
         edges, scope = self._edges, self._scope
-        files = reachable(last_files, edges.importers)
-        if scope.only is None or not scope.only.isdisjoint(files):
-            files = reachable(starts, edges.targets, within=files)
+        forbidden = set().union(*last_files.values())
+        files = between(starts, last_files, edges.targets, edges.importers, avoiding=forbidden)
         if not files or (scope.only is not None and scope.only.isdisjoint(files)):
             return
         self._starts = sorted(files & starts)
-        self._take(self._imports(files & last_files, files))
+        self._take(edges.imports(last_files.keys() & files, lambda found: found.target in files or self._is_end(found)))
         files = self._search(files)
         if edges.settle(files, lambda _path: files):
             files = self._search(files)
@@ -64,11 +63,12 @@ class Chains:
             files = self._search(files)
         yield from self._links(files)
 
-    def _imports(self, paths: Collection[str], files: Set[str]) -> "Outgoing":
-        """Those that end a chain or lead to one of the files."""
-        if unread := set(paths).difference(self._read):
-            found = self._edges.imports(unread, lambda one: one.target in files or self._is_end(one))
-            self._read |= {path: found.get(path, []) for path in unread}
+    def _imports(self, paths: Collection[str], files: set[str]) -> "Outgoing":
+        """At least those that end a chain or lead to one of the files."""
+        unread = set(paths).difference(self._read)
+        self._read |= self._edges.imports_along(
+            {path: files.intersection(self._edges.targets[path]) for path in unread}
+        )
         return {path: self._read[path] for path in paths}
 
     def _take(self, outgoing: "Outgoing") -> None:

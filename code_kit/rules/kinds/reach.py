@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterator, Mapping
 from code_kit.analyzer.loads import NEVER
 from code_kit.documents import field
 from code_kit.globs import Globs
-from code_kit.index.algorithms.traversal import reachable
+from code_kit.index.algorithms.traversal import Targets, grouped, reachable
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.rules.kinds.chains import ADVICE, Chains, Link
@@ -18,6 +18,7 @@ from code_kit.rules.rule import Document, Layer, Problems, Rule
 from code_kit.rules.violation import Violation, violation_of
 from code_kit.wording import listed
 
+_Files = tuple[set[str], Targets]
 _RULE = rule_schema(
     "What this layer may not load at run time through any chain of imports.", layers=NAMES, packages=GLOBS
 )
@@ -42,11 +43,13 @@ class Reach(RuleKind):
         self._packages = Globs((name for rule in self.rules for name in rule.document.get("packages", ())), below=False)
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
+        from code_kit.index.queries.edges import edges_of  # Every hook loads the kinds.
+
         for rule in self.rules:
             ends = _Ends(rule)
             starts, last_files = ends.first_and_last_files(scope)
             if last_files:
-                chains = Chains(scope, (self.name, rule.document["name"]), scope.graph.edges_that_load(), ends.is_end)
+                chains = Chains(scope, (self.name, rule.document["name"]), edges_of(scope.graph), ends.is_end)
                 yield from map(ends.violation, chains.links(_unless_ignored(scope, starts), last_files))
 
     def describe(self, rule: Rule) -> str:
@@ -87,23 +90,27 @@ class _Ends:
         self._packages = Globs(rule.document.get("packages", ()), below=False)
         self._verdicts: dict[tuple[str, str], bool] = {}
 
-    def first_and_last_files(self, scope: Scope) -> tuple[set[str], set[str]]:
-        """Those of the layer, and at least those in which a chain can end."""
+    def first_and_last_files(self, scope: Scope) -> _Files:
+        """Those of the layer; and at least those in which a chain can end, with their targets in forbidden layers."""
         graph = scope.graph
 
         def is_named(specifier: str, package: str | None) -> bool:
             return package is not None and matches_package(self._packages, specifier, package)
 
-        def among(files: where.Files) -> tuple[set[str], set[str]]:
+        def among(files: where.Files) -> _Files:
             found = graph.imports(files, where.MAY_LOAD, where.enters_layers(self._layers))
+            last = grouped((one.source, one.target or "") for one in found)
             if self._packages:
-                found += graph.imports(files, where.MAY_LOAD, where.OF_A_PACKAGE, where.holds(is_named))
+                found = graph.imports(files, where.MAY_LOAD, where.OF_A_PACKAGE, where.holds(is_named))
+                last = dict.fromkeys((one.source for one in found), ()) | last
             in_layer = graph.importers(files, where.one_of("source_layer", [self._layer]))
-            return set(in_layer), {one.source for one in found}
+            return set(in_layer), last
 
-        def fit(stored: tuple[set[str], set[str]], changed: set[str]) -> tuple[set[str], set[str]]:
+        def fit(stored: _Files, changed: set[str]) -> _Files:
             first, last = among(changed)
-            return stored[0] - changed | first, stored[1] - changed | last
+            return stored[0] - changed | first, {
+                path: ends for path, ends in stored[1].items() if path not in changed
+            } | last
 
         key = f"first and last files {[self._layer, *self._layers]!a} {self._packages.patterns!a}"
         return graph.summaries.get(key, lambda: among(where.ALL), fit)

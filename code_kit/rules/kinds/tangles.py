@@ -3,6 +3,7 @@
 An excused import is taken out, so the imports that formed a cycle only with it are excused too.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
@@ -10,8 +11,8 @@ from itertools import pairwise
 from code_kit.analyzer.loads import EAGER
 from code_kit.index.algorithms.traversal import Neighbours, Targets, grouped, shortest_way, sources_within, tangles_in
 from code_kit.index.graph import where
-from code_kit.index.graph.edges import Outgoing, by_node
 from code_kit.index.graph.model import Import
+from code_kit.index.queries.edges import Outgoing, edges_of
 from code_kit.index.queries.groups import grouping
 from code_kit.index.queries.tangles import file_tangles
 from code_kit.rules.kinds.scope import Scope
@@ -66,7 +67,7 @@ class Tangle:
 
 def of_files(scope: Scope, rule: Rule) -> Iterator[tuple[Tangle, list[Import]]]:
     """Each with the imports to list."""
-    edges = scope.graph.edges_that_load()
+    edges = edges_of(scope.graph)
     outgoing: Outgoing = {}
     listed: dict[Tangle, set[str]] = {}
     for whole in file_tangles(scope.graph, scope.only):
@@ -88,9 +89,12 @@ def of_groups(scope: Scope, rule: Rule, by: str, depth: int) -> Iterator[tuple[T
 
     node_of = cache(grouping(scope.graph, by, depth))
     followed = scope.graph.imports(where.ALL, *between_nodes(scope.graph, by, node_of, rule.exclude or None))
-    remaining = [found for found in followed if not scope.exceptions.excuse("cycle", found)]
-    pairs = {(node_of(found.source), node_of(found.target or "")) for found in remaining}
-    targets, importers, outgoing = grouped(pairs), grouped(pair[::-1] for pair in pairs), by_node(remaining, node_of)
+    outgoing: Outgoing = defaultdict(list)
+    pairs = set()
+    for found in (found for found in followed if not scope.exceptions.excuse("cycle", found)):
+        outgoing[node_of(found.source)].append(found)
+        pairs.add((node_of(found.source), node_of(found.target or "")))
+    targets, importers = grouped(pairs), grouped(pair[::-1] for pair in pairs)
     for inside in tangles_in(targets, targets):
         tangle = Tangle(inside, importers, outgoing, node_of)
         imports = tangle.imports_of(inside)
@@ -111,12 +115,7 @@ def _without_excused(scope: Scope, tangle: Targets) -> list[Targets]:
 
 def _imports_along(scope: Scope, targets: Targets) -> Outgoing:
     """The eager imports that make up some edges, and are not excused."""
-    outgoing = scope.graph.edges_that_load().imports(targets, lambda found: found.target in targets[found.source])
     return {
-        path: [
-            found
-            for found in outgoing.get(path, ())
-            if found.state == "file" and found.loads == EAGER and not scope.exceptions.excuse("cycle", found)
-        ]
-        for path in targets
+        path: [found for found in imports if found.loads == EAGER and not scope.exceptions.excuse("cycle", found)]
+        for path, imports in edges_of(scope.graph).imports_along(targets).items()
     }

@@ -7,8 +7,9 @@ import networkx
 import pytest
 
 from code_kit.cli.reporters.text import report_lines, totals
-from code_kit.index.graph import edges, indexed, where
+from code_kit.index.graph import indexed, where
 from code_kit.index.project import locate
+from code_kit.index.queries import edges
 from code_kit.index.workspace import ask_once
 from code_kit.rules.baseline.file import load_baseline
 from code_kit.rules.baseline.matching import entries_of, new_violations

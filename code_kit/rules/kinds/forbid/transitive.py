@@ -4,6 +4,7 @@ from collections.abc import Iterator, Set
 
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
+from code_kit.index.queries.edges import edges_of
 from code_kit.index.queries.places import path_at, place_imported
 from code_kit.rules.kinds.chains import Chains
 from code_kit.rules.kinds.forbid.ban import Ban
@@ -51,8 +52,9 @@ class ChainSearch:
         def is_end(found: Import) -> bool:
             return place_imported(found) in forbidden and rule.meets_conditions(found, graph)
 
-        edges = graph.edges_that_load(rule.loads, with_type_only=rule.document.get("typeOnly") is not False)
-        for found, last, chain in Chains(self._scope, ("forbid", rule.name), edges, is_end).links(starts, last_files):
+        edges = edges_of(graph, rule.loads, with_type_only=rule.document.get("typeOnly") is not False)
+        chains = Chains(self._scope, ("forbid", rule.name), edges, is_end)
+        for found, last, chain in chains.links(starts, dict.fromkeys(last_files, ())):
             end = last.target or f"the package {last.package or last.specifier}"
             what = "" if last is found else f", which leads to {end}"
             violation = ban.violation(found, what, is_end=last is found)

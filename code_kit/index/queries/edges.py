@@ -1,18 +1,16 @@
 """Which files each file imports, as paths alone. Searches run on this, and read the imports only of what they find."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Set
+from collections.abc import Callable, Collection, Mapping, Set
 from functools import cached_property
-from sys import intern
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from code_kit.analyzer.loads import EAGER, IF_USED, NEVER
+from code_kit.analyzer.loads import EAGER, IF_USED, LAZY, NEVER
+from code_kit.batches import batches
 from code_kit.index.algorithms.traversal import Targets
 from code_kit.index.graph import where
+from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import, are_types
-
-if TYPE_CHECKING:
-    from code_kit.index.graph.graph import Graph
 
 Outgoing = dict[str, list[Import]]
 """Imports by their importer, in source order."""
@@ -21,14 +19,23 @@ _STORE_FROM_FILES = 20
 _MAY_BE_TYPES = "iif(type_only OR names LIKE 'type %', names, '')"
 
 
+def edges_of(graph: Graph, loads: Collection[str] | None = (EAGER, LAZY), *, with_type_only: bool = True) -> "Edges":
+    """Those of the imports with one of the `loads`, or with None of all."""
+    if (key := f"edges {loads and sorted(set(loads))} {with_type_only}") not in graph.shared:
+        graph.shared[key] = Edges(graph, key, loads, with_type_only)
+    edges: Edges = graph.shared[key]
+    return edges
+
+
 class Edges:
     """An edge stays in doubt until it is settled, as only a whole parse tells whether the compiler drops it."""
 
-    def __init__(self, graph: "Graph", loads: Collection[str] | None, *, with_type_only: bool = True) -> None:
-        """It has the imports with one of the `loads`, if they are given."""
+    def __init__(self, graph: Graph, key: str, loads: Collection[str] | None, with_type_only: bool) -> None:
         self._graph = graph
         self._loads = loads
-        self._key = f"edges {loads and sorted(loads)} {with_type_only}"
+        self._key = key
+        self._paths: dict[str, str] = {}
+        """So that each is stored once. Interned ones would take twice as long to read back."""
         self._conditions = [] if with_type_only else [where.Condition("NOT type_only")]
         if loads is not None:
             in_doubt = [IF_USED] if EAGER in loads or NEVER in loads else []
@@ -70,10 +77,23 @@ class Edges:
 
     def imports(self, files: Collection[str], is_wanted: Callable[[Import], bool]) -> Outgoing:
         """Those of some files, also of packages. Each is settled, and no file is parsed for one that is not wanted."""
-        imports = list(filter(is_wanted, self._graph.imports(files, *self._conditions)))
-        if self._loads is not None:
-            imports = [found for found in self._graph.prepare_loads(imports) if found.loads in self._loads]
-        return by_node(imports, str)
+        return self._settled_by_file(files, list(filter(is_wanted, self._graph.imports(files, *self._conditions))))
+
+    def imports_along(self, targets: Mapping[str, Collection[str]]) -> Outgoing:
+        """Those that make up some edges."""
+        imports: list[Import] = []
+        for files in batches(sorted(targets)):
+            into = where.one_of("target", set().union(*map(targets.__getitem__, files)))
+            found = self._graph.imports(files, where.OF_A_FILE, into, *self._conditions)
+            imports += (one for one in found if one.target in targets[one.source])
+        return self._settled_by_file(targets, imports)
+
+    def _settled_by_file(self, files: Collection[str], imports: list[Import]) -> Outgoing:
+        outgoing: Outgoing = {path: [] for path in files}
+        for found in imports if self._loads is None else self._graph.prepare_loads(imports):
+            if self._loads is None or found.loads in self._loads:
+                outgoing[found.source].append(found)
+        return outgoing
 
     def _fitted(self, stored: list[Any], changed: set[str]) -> list[Any]:
         self._restore(list(map(dict, stored)))
@@ -94,19 +114,20 @@ class Edges:
     def _read(self, files: where.Files, loads_column: str) -> Collection[str]:
         """Gives those that have edges."""
         columns = f"source, target, {loads_column}, directive, is_also, type_only, {_MAY_BE_TYPES}"
-        loads_by_target: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        found_in: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        shared = self._paths.setdefault
         for source, target, loads, directive, is_also, type_only, names in self._graph.rows(
             columns, files, where.OF_A_FILE, *self._conditions
         ):
             if self._loads is None or loads in self._loads or loads == IF_USED:
-                loads_by_target[source][loads].add(intern(target))  # Each path is then stored once.
+                found_in[shared(source, source)][loads].add(shared(target, target))
                 if directive:
                     self.directives[source] = directive
                 if is_also or (names and are_types(names, type_only)):
                     self.irregular[source] = None
-        for source, by_loads in loads_by_target.items():
-            self._add(intern(source), by_loads)
-        return list(map(intern, loads_by_target))
+        for source, by_loads in found_in.items():
+            self._add(source, by_loads)
+        return found_in
 
     def _add(self, source: str, by_loads: dict[str, set[str]]) -> None:
         targets = self.targets[source] = tuple(sorted(set().union(*by_loads.values())))
@@ -126,10 +147,3 @@ class Edges:
 
     def _restore(self, state: list[Any]) -> None:
         self.targets, self.importers, self.directives, self.irregular, self._eager, self._in_doubt = state
-
-
-def by_node(imports: Collection[Import], node_of: Callable[[str], str]) -> Outgoing:
-    outgoing = defaultdict(list)
-    for found in imports:
-        outgoing[node_of(found.source)].append(found)
-    return outgoing
