@@ -13,7 +13,7 @@ from code_kit.index.project import Project
 
 Reads = Callable[[], Iterable[str]]
 
-_SLOTS = 512
+_SLOTS = 8192  # Two results in one slot would replace each other on every run.
 _LARGE_BYTES = 1 << 16
 _LARGE_SLOTS = 8
 

@@ -31,6 +31,16 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 P = ParamSpec("P")
 
+FOR_A_CHANGED_FILE = (
+    "code_kit.index.graph.indexed",
+    "code_kit.analyzer.extraction.extract",
+    "code_kit.analyzer.extraction.uses",
+    "code_kit.index.queries.tangles",
+    "code_kit.index.queries.places",
+    "code_kit.analyzer.extraction.exports",
+)
+"""The modules that most questions about a tree go on to need. A large one takes git longer than they take to import."""
+
 
 class Workspace:
     """It sees the files as they were when it first looked, until it is refreshed."""
@@ -116,10 +126,10 @@ class Workspace:
         from code_kit.index.graph.loader import Loader
 
         loader = Loader(snapshot, options, self._linker(snapshot, options))
-        loader.given = given
+        loader.extractions.update(given)
         return self._graph_on(loader)
 
-    def ask(self, work: Callable[Concatenate["Workspace", P], T], *arguments: P.args, **options: P.kwargs) -> T:
+    def ask(self, work: "Callable[Concatenate[Workspace, P], T]", *arguments: P.args, **options: P.kwargs) -> T:
         """Runs `work` and saves. Damage to the index shows only in mid-query, so `work` may run again on a new one."""
         with self._lock:
             for is_last, uses_index in ((False, True), (False, True), (True, False)):
@@ -206,7 +216,7 @@ class Workspace:
     def _list_files(self, tree: "Listing | None") -> "Listing":
         from code_kit.index.snapshots.worktree import working_tree
 
-        self._unchanged.append(listing := tree or working_tree(self.project))
+        self._unchanged.append(listing := tree or working_tree(self.project, FOR_A_CHANGED_FILE))
         return listing
 
     def _linker(self, snapshot: Snapshot, options: GraphOptions) -> "Linker":

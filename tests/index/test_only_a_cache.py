@@ -1,5 +1,6 @@
 """Any answer from a used index equals the answer from an empty one."""
 
+import os
 import random
 import tempfile
 from unittest import mock
@@ -12,6 +13,7 @@ from support import Repo
 
 from code_kit.index.graph import dropped, indexed
 from code_kit.index.project import locate
+from code_kit.index.queries import edges
 from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.workspace import Workspace, ask_once
 from code_kit.rules.baseline.file import NO_BASELINE
@@ -33,7 +35,7 @@ steps = st.one_of(
     ),
     st.tuples(st.just("delete"), any_path),
     st.tuples(st.just("rename"), st.tuples(random_project.paths, random_project.paths)),
-    st.tuples(st.sampled_from(["commit", "checkout"]), st.integers(0, 9)),
+    st.tuples(st.sampled_from(["commit", "checkout", "stage"]), st.integers(0, 9)),
 )
 
 
@@ -52,10 +54,14 @@ def assert_same_with_an_empty_index(project, answers, *, stores_graph):
     with (
         mock.patch.object(indexed, "_SAVE_FROM_FILES", 0 if stores_graph else 1000),
         mock.patch.object(dropped, "_STORE_FROM_FILES", 1),
+        mock.patch.object(edges, "_STORE_FROM_FILES", 1),
     ):
         used = ask_once(project, answers)
-    with Workspace(project) as empty:
-        empty.parse_cache.trusted = False
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        mock.patch.dict(os.environ, CODE_KIT_CACHE_DIR=cache),
+        Workspace(project) as empty,
+    ):
         assert used == answers(empty)
     return used
 
@@ -67,6 +73,8 @@ def apply(repo, commits, action, argument):
         (repo.root / argument).unlink(missing_ok=True)
     elif action == "rename" and (repo.root / argument[0]).exists():
         repo.write({argument[0]: None, argument[1]: repo.read(argument[0])} if len(set(argument)) == 2 else {})
+    elif action == "stage":
+        repo.git("add", "-A")
     elif action == "commit":
         commits.append(repo.commit().git("rev-parse", "HEAD"))
     elif action == "checkout":

@@ -1,6 +1,7 @@
 """One workspace that stays open answers as a fresh process does, and does not grow."""
 
 import gc
+import importlib.util
 import os
 import sqlite3
 import sys
@@ -13,7 +14,7 @@ import pytest
 from code_kit.index.graph import where
 from code_kit.index.project import locate
 from code_kit.index.snapshots.commits import commit_tree
-from code_kit.index.workspace import Workspace
+from code_kit.index.workspace import FOR_A_CHANGED_FILE, Workspace
 from code_kit.rules.checks.edit import precheck
 from code_kit.rules.checks.proposal import Change
 from code_kit.rules.config.loading import load_config
@@ -140,3 +141,9 @@ def test_an_edited_graph_fits_the_last_ones_summary_to_what_differs_between_them
         assert workspace.ask(summary, {order: b"2"}) == ["nothing", [order], [page]]
         workspace.refresh()
         assert workspace.ask(summary, {order: b"2"}) == ["nothing"]
+
+
+@pytest.mark.parametrize("name", FOR_A_CHANGED_FILE)
+def test_what_is_imported_while_git_runs_exists(name):
+    """Only a large repository gets that far."""
+    assert importlib.util.find_spec(name)

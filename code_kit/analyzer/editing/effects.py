@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from code_kit.analyzer.extraction.components import Script, scripts_in
+from code_kit.analyzer.extraction.components import scripts_in
 from code_kit.analyzer.extraction.header import normalize
+from code_kit.analyzer.extraction.sites import Script
 from code_kit.analyzer.extraction.surroundings import FUNCTIONS
 from code_kit.analyzer.extraction.syntax import parse_script
 from code_kit.analyzer.languages import SCRIPT_DIALECTS, STYLESHEETS

@@ -3,19 +3,9 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
+from code_kit.analyzer.extraction.sites import Script
 from code_kit.analyzer.languages import STYLE_DIALECTS
-
-
-class Script(NamedTuple):
-    start: int
-    code: bytes
-    dialect: str
-    """That of a script, or of a stylesheet."""
-    src: str | None = None
-    """The file that the block's `src` names."""
-
 
 _ATTRIBUTES = rb"""(?>(?:[^<>"']++|"[^"]{0,4000}+"|'[^']{0,4000}+')*)"""
 _TAG = re.compile(rb"<!--|<([A-Za-z][\w:-]*+)(" + _ATTRIBUTES + b")>")

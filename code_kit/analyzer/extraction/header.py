@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 # Groups are atomic, not possessive: before 3.11.5, Python mismatches possessive groups.
 COMMENT = rb"//[^\n]*+|/\*[^*]*+\*++(?>(?:[^/*][^*]*+\*++)*)/"
@@ -25,6 +26,18 @@ def leading_statements(source: bytes) -> Iterator[tuple[int, int]]:
     while match := _STATEMENT.match(source, position):
         yield match.span(1)
         position = match.end()
+
+
+def only_gains_statements(old: bytes, new: bytes) -> bool:
+    """Whether `new` is `old` with more of the `leading_statements`, and nothing else has changed."""
+
+    def parts(source: bytes) -> tuple[set[bytes], list[bytes]]:
+        ends = [0, *(end for span in leading_statements(source) for end in span), len(source)]
+        pieces = [source[start:end].strip(b"; \t\r\n") for start, end in pairwise(ends)]
+        return set(pieces[1::2]), list(filter(None, pieces[::2]))
+
+    (old_statements, old_rest), (new_statements, new_rest) = parts(old), parts(new)
+    return old_statements <= new_statements and old_rest == new_rest
 
 
 def directive_of(source: bytes, end: int) -> str:

@@ -29,3 +29,14 @@ class Site(NamedTuple):
 
     def moved(self, offset: int) -> "Site":
         return tuple.__new__(Site, (self[0] + offset, self[1] + offset, *self[2:]))
+
+
+class Script(NamedTuple):
+    """A whole file, or one block of a component."""
+
+    start: int
+    code: bytes
+    dialect: str
+    """That of a script, or of a stylesheet."""
+    src: str | None = None
+    """The file that the block's `src` names."""

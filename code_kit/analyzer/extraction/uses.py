@@ -4,17 +4,16 @@ Each file is judged alone, as bundlers do, and without its tsconfig. What is in 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from tree_sitter import Node
 
-from code_kit.analyzer.extraction.components import Script, scripts_in
 from code_kit.analyzer.extraction.extract import file_sites, unreadable
 from code_kit.analyzer.extraction.found import TypeUse
 from code_kit.analyzer.extraction.header import normalize
 from code_kit.analyzer.extraction.occurrences import Use, declared_scope, use_of
-from code_kit.analyzer.extraction.sites import Site
+from code_kit.analyzer.extraction.sites import Script, Site
 from code_kit.analyzer.extraction.syntax import parse_script
 from code_kit.analyzer.languages import SCRIPT_DIALECTS, STYLE_DIALECTS
 from code_kit.analyzer.loads import IF_USED
@@ -31,9 +30,8 @@ def used_only_as_types(source: bytes, dialect: str) -> list[TypeUse]:
     source = normalize(source)
     if unreadable(source) or dialect in STYLE_DIALECTS:
         return []
-    scripts = [Script(0, source, dialect)] if dialect in SCRIPT_DIALECTS else list(scripts_in(source, dialect))
     found = []
-    for script in (script for script in scripts if script.dialect in ("ts", "tsx")):
+    for script in (script for script in _scripts(source, dialect) if script.dialect in ("ts", "tsx")):
         uses = _Uses(script, b"" if dialect in SCRIPT_DIALECTS else _outside(source, script))
         by_place: dict[tuple[int, str], list[Site]] = {}
         line, position = source.count(b"\n", 0, script.start) + 1, 0
@@ -48,6 +46,14 @@ def used_only_as_types(source: bytes, dialect: str) -> list[TypeUse]:
                 names = tuple(binding.local for site in sites for binding in site.bindings) if uses.has_jsx else ()
                 found.append((line, specifier, use == Use.METADATA, names))
     return found
+
+
+def _scripts(source: bytes, dialect: str) -> Iterable[Script]:
+    if dialect in SCRIPT_DIALECTS:
+        return [Script(0, source, dialect)]
+    from code_kit.analyzer.extraction.components import scripts_in  # Most files are scripts.
+
+    return scripts_in(source, dialect)
 
 
 def _outside(source: bytes, script: Script) -> bytes:

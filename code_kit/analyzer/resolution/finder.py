@@ -153,7 +153,9 @@ class Finder:
 
     def settings_files(self, glob: str) -> list[str]:
         """The JSON files that match a glob, in order. `is_settings` must hold for all that it can match."""
-        return sorted(filter(Globs([glob], below=False), self._files.json_files(glob)))
+        matches = Globs([glob], below=False)
+        paths: list[str] = self.keeping(f"files {glob}", lambda: sorted(filter(matches, self._files.json_files(glob))))
+        return paths
 
     def settings_texts(self, glob: str) -> dict[str, bytes]:
         """Like `settings_files`, with their content."""

@@ -9,7 +9,7 @@ from code_kit.index.snapshots.base import Snapshot, is_plain_source
 from code_kit.index.snapshots.listing import hash_blob
 from code_kit.index.workspace import Workspace
 from code_kit.rules.baseline.file import Baseline
-from code_kit.rules.baseline.matching import entries_of, new_violations
+from code_kit.rules.baseline.matching import marked
 from code_kit.rules.config.model import Config
 from code_kit.rules.judge import judge
 from code_kit.rules.kinds.kind import RuleKind
@@ -143,12 +143,10 @@ class Judging:
 
     def _findings_of(self, part: _Part, graph: Graph, paths: Collection[str]) -> dict[str, list[Finding]]:
         violations = judge(graph, self.config, paths, part.kinds)
-        known = self._baseline.known(graph).that_may_match(entries_of(violations), graph.has_file)
-        new = set(entries_of(new_violations(known, violations, graph.snapshot, self.config)))
         findings: dict[str, list[Finding]] = {path: [] for path in paths}
-        for violation in violations:
-            path, marked = violation.entry.source, violation._replace(baselined=violation.entry not in new)
-            findings[path].append(violation_finding(marked, self._documents[path]))
+        for violation in marked(violations, self._baseline.known(graph), graph, self.config):
+            path = violation.entry.source
+            findings[path].append(violation_finding(violation, self._documents[path]))
         for path in filter(self.config.covers, paths) if part is self._local else ():
             findings[path] += unjudged_findings(graph, path, self._documents[path])
         return findings

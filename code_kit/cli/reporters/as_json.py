@@ -12,7 +12,7 @@ from code_kit.rules.violation import Violation
 
 
 def show_json(document: dict[str, Any]) -> None:
-    sys.stdout.write(json_by_line(document) + "\n")
+    sys.stdout.writelines(json_by_line(document))
 
 
 def import_json(found: Import) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def import_json(found: Import) -> dict[str, Any]:
     return item
 
 
-def violation_json(violation: Violation) -> dict[str, Any]:
+def violation_json(violation: Violation, *, with_chain: bool = True) -> dict[str, Any]:
     item = entry_json(violation.entry) | {
         "line": violation.line,
         "specifier": violation.specifier,
@@ -49,7 +49,7 @@ def violation_json(violation: Violation) -> dict[str, Any]:
     }
     if violation.why:
         item["why"] = violation.why
-    if violation.chain:
+    if violation.chain and with_chain:
         item["chain"] = list(map(import_json, violation.chain()))
     return item
 
@@ -72,7 +72,7 @@ def _encoded(violations: list[Violation]) -> list[str]:
     encode_import = cache(lambda found: encode(import_json(found)))
 
     def encoded(violation: Violation) -> str:
-        text = encode(violation_json(violation._replace(chain=None)))
+        text = encode(violation_json(violation, with_chain=False))
         if violation.chain:
             text = f'{text[:-1]}, "chain": [{", ".join(map(encode_import, violation.chain()))}]}}'
         return Encoded(text)

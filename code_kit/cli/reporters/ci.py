@@ -14,7 +14,7 @@ from code_kit.cli.reporters.terminal import notice, printable
 from code_kit.index.project import Project, as_bytes
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.rules.checks.gate import Verdict
-from code_kit.rules.kinds.registry import KINDS
+from code_kit.rules.kinds.registry import kind_named, kind_names
 from code_kit.wording import counted
 
 # In a SARIF message, brackets make a link and braces a placeholder.
@@ -92,7 +92,7 @@ def _results(verdict: Verdict, project: Project, *, folded: bool) -> Iterator[_R
 
 
 def _sarif_rule(rule: str) -> dict[str, Any]:
-    description = KINDS[rule].summary if rule in KINDS else _OTHER_RULES.get(rule, _OTHER_CHECK)
+    description = kind_named(rule).summary if rule in kind_names() else _OTHER_RULES.get(rule, _OTHER_CHECK)
     return {
         "id": rule,
         "shortDescription": {"text": f"code-kit: {rule}"},

@@ -16,6 +16,7 @@ from code_kit.index.graph.where import (
     HAS_TARGET,
     IS_DROPPED,
     OF_A_PACKAGE,
+    PASSED_ON,
     Condition,
     Files,
 )
@@ -144,6 +145,8 @@ class Graph:
 
     def rows(self, columns: str, files: Files = ALL, *conditions: Condition, order: str = "") -> list[Row]:
         """For queries in index/ alone: columns in SQL, which may call the first condition's function `function0`."""
+        if PASSED_ON in conditions and not isinstance(files, Condition):
+            files = self._loader.passing_on(files)
         self.load(files)
         select = self._loader.tables.select
         cheap = [condition for condition in conditions if IS_DROPPED not in condition.sql]

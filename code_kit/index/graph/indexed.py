@@ -2,7 +2,7 @@
 
 import marshal
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any
 
 from code_kit.analyzer.extraction.found import TypeUse
@@ -60,6 +60,9 @@ class IndexedLoader(Loader):
 
     def list_files(self, files: Files) -> None:
         """All are listed from the start."""
+
+    def passing_on(self, paths: Collection[str]) -> Collection[str]:
+        return paths
 
     def exports(self, path: str) -> "Exports":
         from code_kit.analyzer.extraction.exports import Exports

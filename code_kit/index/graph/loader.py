@@ -1,6 +1,6 @@
 """Fills a graph's tables straight from a snapshot's files, as questions ask for them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from code_kit.analyzer.extraction.found import Extraction, TypeUse, failed
@@ -30,8 +30,8 @@ class Loader:
         self.options = options
         self.linker = linker
         self.tables = tables or Tables()
-        self.given: Mapping[str, Extraction] = {}
-        """What to take for the imports of some files, instead of reading them."""
+        self.extractions: dict[str, Extraction] = {}
+        """Those of the files that were read. One that is put here first is not read."""
         self.summaries = Summaries()
         self._done: set[str | Condition] = {LOADED}
         self._broken_settings: dict[str, str] | None = None
@@ -49,6 +49,11 @@ class Loader:
         if files is not LOADED:
             paths = self.snapshot.listed().files() if isinstance(files, Condition) else files
             self.tables.list_files((path, self.options.layer_of(path)) for path in paths if self.has_imports(path))
+
+    def passing_on(self, paths: Collection[str]) -> Collection[str]:
+        """At least those that may export a name that they import. The imports of the others need not be resolved."""
+        sources = self._extractions(list(filter(self.has_imports, paths)))
+        return [path for path, found, _, _ in sources if any(passes_on for *_, passes_on, _, _ in found)]
 
     def has_imports(self, path: str) -> bool:
         listed = self.snapshot.project.from_top(path)
@@ -97,7 +102,9 @@ class Loader:
 
         for path in sources:
             try:
-                yield path, *(self.given.get(path) or extract(self._read(path), dialect_of(path)))
+                if path not in self.extractions:
+                    self.extractions[path] = extract(self._read(path), dialect_of(path))
+                yield path, *self.extractions[path]
             except OSError as error:
                 yield path, *failed(error)
 

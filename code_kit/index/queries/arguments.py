@@ -103,7 +103,7 @@ def _selects_something(selector: Selector, graph: Graph) -> bool:
 
 
 def _listed(graph: Graph) -> Places:
-    return Places(graph.listing.files(), graph.options, Manifests(graph.snapshot))
+    return Places(graph.listing.files(), graph.options, Manifests(graph.snapshot, graph.resolver.finder.kept))
 
 
 def _not_found(selector: Selector, graph: Graph) -> str:

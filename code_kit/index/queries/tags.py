@@ -24,11 +24,13 @@ _FEW_PATHS = 300  # Looking above so few is quicker than listing all the files.
 class Manifests:
     """Those of one snapshot. Paths are relative to the root, and sorted."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, kept: Mapping[str, bytes] | None = None) -> None:
+        """`kept` is what a finder knows of its settings."""
         self.snapshot = snapshot
         self._project = snapshot.project
         # The graph's own finder would tie the stored graph to these files, on which no import's target depends.
         self._finder = Finder(snapshot)
+        self._finder.kept.update(kept or {})
         self._packages = Packages(self._finder)
         self.all = cache(self._all)
 

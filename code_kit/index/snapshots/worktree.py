@@ -5,7 +5,8 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from code_kit.analyzer.languages import WITH_IMPORTS
 from code_kit.files import MAX_FILE_BYTES, read_file
@@ -21,7 +22,8 @@ from code_kit.paths import is_installed
 _HASHED = (*WITH_IMPORTS, ".json", ".yaml")
 
 
-def working_tree(project: Project) -> Listing:
+def working_tree(project: Project, to_import: Iterable[str] = ()) -> Listing:
+    """Some modules are imported for as long as git still runs."""
     if not project.git_dir:
         listing = Listing(project, {}, "work", 40)
         listing.only_in_git = set()
@@ -32,7 +34,7 @@ def working_tree(project: Project) -> Listing:
     if running.private_index:
         found = None
         with contextlib.suppress(git.GitError):
-            found = _from_git(project, running)
+            found = _from_git(project, running, to_import)
         index_copy.release(running.private_index, is_damaged=not found)
         if found:
             return found
@@ -57,9 +59,11 @@ def parse_index(project: Project, entries: str, slot: str | None) -> tuple[Listi
     return listing, distrusted
 
 
-def _from_git(project: Project, running: status.Status) -> Listing | None:
+def _from_git(project: Project, running: status.Status, to_import: Iterable[str] = ()) -> Listing | None:
     try:
         listing, distrusted, attribute_files = _tracked(project, running)
+        for name in takewhile(lambda _name: running.changed.poll() is None, to_import):
+            __import__(name)
         changes = git.fields(as_text(git.finish(running.changed)))
     finally:
         git.stop(running.changed)

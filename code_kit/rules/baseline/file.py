@@ -2,16 +2,18 @@
 
 import json
 import re
+from collections.abc import Iterator
 from itertools import count
 from typing import Any, NamedTuple
 
+from code_kit.batches import batches
 from code_kit.documents import field, parse_json, strings
 from code_kit.errors import UserError
 from code_kit.files import read_user_file, write_user_file
 from code_kit.index.graph.graph import Graph
 from code_kit.index.memo import remembered
 from code_kit.index.project import BASELINE_PATH, Project
-from code_kit.rules.kinds.registry import KINDS
+from code_kit.rules.kinds.registry import kind_named, kind_names
 from code_kit.rules.known import NONE_KNOWN, KnownEntries
 from code_kit.rules.violation import Entry
 
@@ -91,13 +93,12 @@ def write_baseline(project: Project, entries: list[Entry], other_keys: dict[str,
 
 def baseline_bytes(entries: list[Entry], other_keys: dict[str, Any]) -> bytes:
     ordered = sorted(set(entries), key=lambda entry: (entry.source, entry))
-    text = json_by_line({"version": 1, "violations": list(map(entry_json, ordered)), **other_keys})
-    return text.encode() + b"\n"
+    return "".join(json_by_line({"version": 1, "violations": list(map(entry_json, ordered)), **other_keys})).encode()
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:
     target = {"to": entry.target} if entry.target else {"package": entry.package} if entry.package else {}
-    name = {KINDS[entry.rule].entry_key: entry.name} if entry.name else {}
+    name = {kind_named(entry.rule).entry_key: entry.name} if entry.name else {}
     return {"rule": entry.rule, "from": entry.source, **target, **name, "typeOnly": entry.type_only}
 
 
@@ -109,25 +110,29 @@ def encode(value: object) -> str:
     return value if isinstance(value, Encoded) else _encode(value)
 
 
-def json_by_line(document: dict[str, Any]) -> str:
-    """JSON with one line for each item of a top-level list, which diffs, merges and greps well."""
-
-    def value(item: Any) -> str:
-        is_spread = isinstance(item, list) and item
-        return "[\n    " + ",\n    ".join(map(encode, item)) + "\n  ]" if is_spread else encode(item)
-
-    return "{\n" + ",\n".join(f"  {encode(key)}: {value(item)}" for key, item in document.items()) + "\n}"
+def json_by_line(document: dict[str, Any]) -> Iterator[str]:
+    """JSON with one line for each item of a top-level list, which diffs, merges and greps well. It comes in pieces."""
+    yield "{\n"
+    for position, (key, value) in enumerate(document.items()):
+        yield (",\n" if position else "") + f"  {encode(key)}: "
+        if isinstance(value, list) and value:
+            for number, items in enumerate(batches(value)):
+                yield (",\n    " if number else "[\n    ") + ",\n    ".join(map(encode, items))
+            yield "\n  ]"
+        else:
+            yield encode(value)
+    yield "\n}\n"
 
 
 def _read_entry(item: Any, position: int) -> Entry:
     rule, source, target, package = (field(item, key, str) for key in ("rule", "from", "to", "package"))
-    if rule not in KINDS:
-        raise BaselineError(f"$.violations[{position}].rule is not one of {', '.join(KINDS)}")
-    has_targets = KINDS[rule].has_targets
-    if not source or bool(target) + bool(package) != has_targets:
-        how_many = "one" if has_targets else "none"
+    if rule not in kind_names():
+        raise BaselineError(f"$.violations[{position}].rule is not one of {', '.join(kind_names())}")
+    kind = kind_named(rule)
+    if not source or bool(target) + bool(package) != kind.has_targets:
+        how_many = "one" if kind.has_targets else "none"
         raise BaselineError(f'$.violations[{position}] needs "from", and {how_many} of "to" and "package"')
-    return Entry(rule, source, target, package, field(item, KINDS[rule].entry_key, str), item.get("typeOnly") is True)
+    return Entry(rule, source, target, package, field(item, kind.entry_key, str), item.get("typeOnly") is True)
 
 
 def _read_sentence(path: str, text: str) -> tuple[str, str, str]:

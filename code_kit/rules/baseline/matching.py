@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from code_kit.index.graph.graph import Graph
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.paths import basename, below, parent
 from code_kit.rules.config.model import Config
+from code_kit.rules.known import KnownEntries
 from code_kit.rules.violation import Entry, Violation
 
 
@@ -89,6 +91,13 @@ def new_violations(
     """The violations that the known entries do not excuse."""
     pairs = match_entries(known, entries_of(found), snapshot, config, before)
     return [violation for violation in found if not excuses(pairs.get(violation.entry), violation.entry)]
+
+
+def marked(found: list[Violation], baseline: KnownEntries, graph: Graph, config: Config) -> list[Violation]:
+    """The violations of a few files, each with its `baselined`."""
+    known = baseline.that_may_match(entries_of(found), graph.has_file)
+    pairs = match_entries(known, entries_of(found), graph.snapshot, config)
+    return [violation._replace(baselined=excuses(pairs.get(violation.entry), violation.entry)) for violation in found]
 
 
 def may_follow(old: Entry, new: Entry, config: Config) -> bool:

@@ -50,7 +50,8 @@ def _additions(path: str, change: Change, sees_loads: bool) -> Additions:
 
     new = extract(change.new or b"", dialect_of(path))
     old = extract(change.old or b"", dialect_of(path)) if new.imports else new
-    kept = {found[1:] for found in old.imports} if old.directive == new.directive else set()
+    before, after = (Counter(found[1:] for found in side.imports) for side in (old, new))
+    kept = {found for found in before if before[found] >= after[found]} if old.directive == new.directive else set()
     if sees_loads and any(found[6] == IF_USED for found in old.imports):
         now_values = _no_longer_types(path, change)
         kept = {found for found in kept if found[0] not in now_values}
@@ -63,6 +64,10 @@ def _additions(path: str, change: Change, sees_loads: bool) -> Additions:
 
 def _no_longer_types(path: str, change: Change) -> set[str]:
     """The specifiers of the statements whose names were used only as types, and are used otherwise after the change."""
+    from code_kit.analyzer.extraction.header import only_gains_statements
+
+    if only_gains_statements(change.old or b"", change.new or b""):
+        return set()  # Nothing is used otherwise than before.
     from code_kit.analyzer.extraction.uses import used_only_as_types
 
     def type_uses(content: bytes | None) -> Counter[tuple[str, bool, tuple[str, ...]]]:

@@ -9,9 +9,9 @@ from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
 from code_kit.notes import Note
 from code_kit.rules.baseline.file import Baseline
-from code_kit.rules.checks.tree import report_on
+from code_kit.rules.baseline.matching import marked
 from code_kit.rules.config.model import Config
-from code_kit.rules.judge import scope_of
+from code_kit.rules.judge import judge, scope_of
 from code_kit.rules.rule import Rule
 from code_kit.rules.violation import Violation
 
@@ -43,9 +43,8 @@ def links_of(
         )
         for path in paths
     }
-    for violation in report_on(graph, config, baseline).violations:
-        if violation.entry.source in links:
-            links[violation.entry.source].violations.append(violation)
+    for violation in marked(judge(graph, config, paths), baseline.known(graph), graph, config):
+        links[violation.entry.source].violations.append(violation)
     problems = graph.settings_problems() + graph.problems(paths)
     missing = [path for path in paths if path.endswith(SOURCES) and not graph.has_file(path)]
     if missing:

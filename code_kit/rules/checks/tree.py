@@ -56,9 +56,7 @@ def report_in(scope: Scope, config: Config, baseline: KnownEntries) -> Report:
     found = violations_in(scope, config.kinds)
     entries = baseline.listed(without=scope.left_out)
     recorded = match_entries(entries, entries_of(found), graph.snapshot, config)
-    violations = [
-        violation._replace(baselined=excuses(recorded.get(violation.entry), violation.entry)) for violation in found
-    ]
+    violations = [it._replace(baselined=True) if excuses(recorded.get(it.entry), it.entry) else it for it in found]
     in_use = {entry.identity for entry in recorded.values()}
     unused = {entry for entry in entries if entry.identity not in in_use}
     undecided = unused if config.is_draft else undecided_entries(scope, config, unused)

@@ -36,12 +36,12 @@ def parse_config(project: Project, data: bytes, name: str = CONFIG_PATH) -> Conf
         if problems:
             raise ConfigError(name, problems)
         config = Config(document)
-        return document, config.edits_need_loads, config.edits_need_whole_graph
+        return document, [kind.name for kind in config.kinds], config.edits_need_loads, config.edits_need_whole_graph
 
     document, *needs = remembered(project, valid_config, data, reads=lambda: [SCHEMA_PATH])
     config = Config(document)
     # With these known, most writes are let through without importing the kinds of rule.
-    config.edits_need_loads, config.edits_need_whole_graph = needs
+    config.kinds_in_use, config.edits_need_loads, config.edits_need_whole_graph = needs
     return config
 
 

@@ -23,6 +23,8 @@ class Config:
         self.document = document
         self.is_draft = False
         """Whether it is another than the project's own, and so not the one that the baseline was recorded under."""
+        self.kinds_in_use: list[str] | None = None
+        """Their names, if they are known already. The other kinds are then not imported."""
         self.ignore = Globs(document.get("ignore", ()))
         self.layers = {layer["name"]: Layer(layer) for layer in document.get("layers", ())}
         self.has_lead = "lead" in document
@@ -35,9 +37,10 @@ class Config:
     @cached_property
     def kinds(self) -> list["RuleKind"]:
         """Those of which it has rules."""
-        from code_kit.rules.kinds.registry import KINDS
+        from code_kit.rules.kinds.registry import kind_named, kind_names
 
-        return [found for kind in KINDS.values() if (found := kind(self.document, self.layers)).rules]
+        names = kind_names() if self.kinds_in_use is None else self.kinds_in_use
+        return [found for kind in map(kind_named, names) if (found := kind(self.document, self.layers)).rules]
 
     @cached_property
     def for_edits(self) -> "Config":

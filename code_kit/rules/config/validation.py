@@ -11,7 +11,7 @@ from code_kit.documents import field, parse_json, strings
 from code_kit.globs import GlobError, Globs
 from code_kit.patterns import is_glob, searcher
 from code_kit.rules.config.model import SCHEMA_PATH
-from code_kit.rules.kinds.registry import KINDS
+from code_kit.rules.kinds.registry import all_kinds, kind_names
 from code_kit.rules.rule import Document, JsonPath, Problems
 from code_kit.wording import suggestion
 
@@ -30,7 +30,7 @@ def validate(data: bytes) -> tuple[Any, list[str]]:
             *_against_schema(document, schema),
             *_in_values(document, schema),
             *_between_layers(document),
-            *(problem for kind in KINDS.values() for problem in kind.problems(document)),
+            *(problem for kind in all_kinds() for problem in kind.problems(document)),
             *_between_lanes(document),
         ]
     except ValueError as error:
@@ -43,12 +43,12 @@ def config_schema() -> Document:
     with open(SCHEMA_PATH, "rb") as file:
         schema: Document = json.load(file)
     layer = schema["properties"]["layers"]["items"]
-    schema["properties"]["exceptions"]["items"]["properties"]["rule"]["enum"] = list(KINDS)
+    schema["properties"]["exceptions"]["items"]["properties"]["rule"]["enum"] = list(kind_names())
     for holder, in_layers, before in ((schema, False, "exceptions"), (layer, True, "why")):
         keys = list(holder["properties"].items())
         place = list(holder["properties"]).index(before)
         keys[place:place] = (
-            item for kind in KINDS.values() if kind.is_part_of_layers == in_layers for item in kind.schema.items()
+            item for kind in all_kinds() if kind.is_part_of_layers == in_layers for item in kind.schema.items()
         )
         holder["properties"] = dict(keys)
     return schema

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from code_kit.globs import Globs
 from code_kit.rules.config.model import Config
-from code_kit.rules.kinds.registry import KINDS
+from code_kit.rules.kinds.registry import all_kinds
 from code_kit.rules.strictness import widened_fields
 
 
@@ -14,7 +14,7 @@ def widenings(old: Config, new: Config) -> list[str]:
     found += _taken_over(old, new)
     for kind in old.kinds:
         found += kind.widenings(type(kind)(new.document, new.layers))
-    of_kinds = {"layers", *(key for kind in KINDS.values() for key in kind.schema)}
+    of_kinds = {"layers", *(key for kind in all_kinds() for key in kind.schema)}
     others = [key for key in old.document | new.document if key not in of_kinds]
     if old.has_import_rules or old.has_lead:
         found += (f"The config {change}." for change in widened_fields(old.document, new.document, others))

@@ -21,7 +21,7 @@ from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.judge import judge
 from code_kit.rules.kinds.forbid.kind import Forbid
 from code_kit.rules.kinds.layers import Layers
-from code_kit.rules.kinds.registry import KINDS
+from code_kit.rules.kinds.registry import all_kinds
 from code_kit.rules.rule import Document
 from code_kit.rules.violation import Violation
 
@@ -55,7 +55,7 @@ def draft_config(workspace: Workspace, tree: Listing, config: Config) -> Draft:
         "modules": _without_repeats(packages.modules()),
         "forbid": [unlayered_rule(layers), *packages.forbid()] if layers else [],
     }
-    rule_keys = {key for kind in KINDS.values() for key in kind.schema}
+    rule_keys = {key for kind in all_kinds() for key in kind.schema}
     settings = {key: value for key, value in config.document.items() if key not in rule_keys}
     trial = Config(settings | drafted)
     violations = judge(workspace.graph(trial.graph_options, tree), trial)

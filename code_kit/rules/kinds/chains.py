@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from code_kit.analyzer.loads import passes_client
@@ -42,6 +42,8 @@ class Chains:
         self._ends: Outgoing = {}
         self._own_targets: Targets = {}
         """For the files whose edges do not all lead on."""
+        self._first_along: dict[tuple[str, str | None], Import] = {}
+        self._imports_to, self._imports_from = cache(self._last_imports_to), cache(self._first_imports_from)
 
     def links(self, starts: Set[str], last_files: Mapping[str, Collection[str]]) -> Iterator[Link]:
         """`last_files` are at least those with an import that ends a chain, each with targets that always end one."""
@@ -138,25 +140,31 @@ class Chains:
         # A chain may be asked for when the graph is closed.
         shown = [*_along(stops, self._way_in), *_along((following for _, following in steps), self._way_out)]
         self._imports(set(map(_path, shown)), files)
-        self._first_along: dict[tuple[str, str | None], Import] = {}
         for path in sorted(listed):
             for found, stop, following in self._hops(path):
                 last = self._end_of[following] if following else found
                 yield Link(found, last, partial(self._chain, found, stop, following))
 
     def _chain(self, found: Import, stop: str, following: str | None) -> list[Import]:
-        chain = [found]
-        while len(chain) < MAX_CHAIN_HOPS // 2 and (earlier := self._way_in[stop]):
-            chain.insert(0, self._import_between(earlier, stop))
+        return [*self._imports_to(stop), found, *self._imports_from(following)][:MAX_CHAIN_HOPS]
+
+    def _last_imports_to(self, stop: str) -> list[Import]:
+        imports: list[Import] = []
+        while len(imports) < MAX_CHAIN_HOPS // 2 - 1 and (earlier := self._way_in[stop]):
+            imports.append(self._import_between(earlier, stop))
             stop = earlier
-        while len(chain) < MAX_CHAIN_HOPS and following:
-            chain.append(self._import_between(following, following := self._way_out[following]))
-        return chain
+        return imports[::-1]
+
+    def _first_imports_from(self, stop: str | None) -> list[Import]:
+        imports: list[Import] = []
+        while len(imports) < MAX_CHAIN_HOPS and stop:
+            imports.append(self._import_between(stop, stop := self._way_out[stop]))
+        return imports
 
     def _import_between(self, stop: str, following: str | None) -> Import:
         if (stop, following) not in self._first_along:
-            for found, *step in reversed(list(self._hops(_path(stop)))):
-                self._first_along[step[0] or "", step[1]] = found
+            for found, before, after in self._hops(_path(stop)):
+                self._first_along.setdefault((before, after), found)
         return self._first_along[stop, following]
 
 

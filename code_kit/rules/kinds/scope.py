@@ -72,7 +72,7 @@ class Scope:
         """Where the tags of Nx and Turborepo come from."""
         from code_kit.index.queries.tags import Manifests
 
-        return self.borrowed_tags or Manifests(self.graph.snapshot)
+        return self.borrowed_tags or Manifests(self.graph.snapshot, self.graph.resolver.finder.kept)
 
     def places(self, places: Collection[str]) -> "Places":
         """For selectors. The kinds share the largest that was asked for, and with it what each selector matched."""

@@ -38,7 +38,7 @@ def advised(
         first_of.setdefault(key, violation)
     adviser = _Adviser(workspace, graph, config, violations, of_edit)
     advice = {it.entry: adviser.advice(it) for it in islice(first_of.values(), _MAX_FINDINGS)}
-    return [violation._replace(advice=advice.get(violation.entry, violation.advice)) for violation in violations]
+    return [it._replace(advice=advice[it.entry]) if it.entry in advice else it for it in violations]
 
 
 class _Adviser:

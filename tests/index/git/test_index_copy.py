@@ -31,7 +31,8 @@ def test_edits_within_the_second_of_the_index(repo, monkeypatch, asks_at_once):
     repo.write({"c.ts": "new"})
     time.sleep(1.02 - time.time() % 1)
     assert sorted(edited()) == sorted(edited()) == ["a.ts", "b.ts", "c.ts"]
-    assert len(os.listdir(repo.root / ".git/code-kit/git-index")) == 1
+    copy, entries = sorted(os.listdir(repo.root / ".git/code-kit/git-index"))
+    assert entries == copy + ".entries"
 
 
 def test_the_untracked_cache_hides_no_file_made_in_the_second_of_the_index(repo):
