@@ -1,7 +1,7 @@
 """Extracts the imports of one source file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from code_kit.analyzer.extraction.found import OVERSIZED, Extraction, Found, Problem
@@ -101,6 +101,12 @@ def file_sites(source: bytes, dialect: str, *, whole: bool = False) -> list[Site
     return sorted(sites, key=lambda site: site.start)
 
 
+def may_be_dropped(source: bytes, dialect: str) -> list[Site]:
+    """The sites of a normalized script that load only if they are used. Most lie at the top, and need no parse."""
+    sites = _script_sites(source, dialect, False, lambda site: site.loads == IF_USED or site.kind == "unread")
+    return [site for site in sites if site.loads == IF_USED]
+
+
 def _exported(sites: list[Site]) -> set[str]:
     return {binding.imported for site in sites if site.kind == "local" for binding in site.bindings}
 
@@ -116,7 +122,9 @@ def _passed_on_by_require(source: bytes, exported: set[str]) -> tuple[str, ...]:
     return (EAGER, IF_USED, NEVER) if b"export" in source else ()
 
 
-def _script_sites(source: bytes, dialect: str, whole: bool) -> list[Site]:
+def _script_sites(
+    source: bytes, dialect: str, whole: bool, needs_tree: Callable[[Site], bool] = lambda site: site.kind != "local"
+) -> list[Site]:
     sites = list(_references(source)) if b"<reference" in source else []
     has_doc_imports = dialect == "js" and b"/**" in source and any(clue in source for clue in _DOC_CLUES)
     body = 0
@@ -128,7 +136,7 @@ def _script_sites(source: bytes, dialect: str, whole: bool) -> list[Site]:
     if has_doc_imports:
         candidates += (Site(tag.start(), tag.start(), "local") for tag in re.finditer(b"@import", source))
         candidates.sort(key=lambda site: site.start)
-    if whole or has_doc_imports or any(site.kind != "local" for site in candidates):
+    if whole or has_doc_imports or any(map(needs_tree, candidates)):
         candidates = sorted(code_sites(source, candidates, dialect, body), key=lambda site: site.start)
     return sites + candidates
 

@@ -5,18 +5,17 @@ Each file is judged alone, as bundlers do, and without its tsconfig. What is in 
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from tree_sitter import Node
 
-from code_kit.analyzer.extraction.extract import file_sites, unreadable
+from code_kit.analyzer.extraction.extract import may_be_dropped, unreadable
 from code_kit.analyzer.extraction.found import TypeUse
 from code_kit.analyzer.extraction.header import normalize
 from code_kit.analyzer.extraction.occurrences import Use, declared_scope, use_of
 from code_kit.analyzer.extraction.sites import Script, Site
 from code_kit.analyzer.extraction.syntax import parse_script
 from code_kit.analyzer.languages import SCRIPT_DIALECTS, STYLE_DIALECTS
-from code_kit.analyzer.loads import IF_USED
 
 _NAME_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
 # Each name costs a search of the file, and each occurrence a walk down the tree. Past this much, names count as values.
@@ -35,10 +34,10 @@ def used_only_as_types(source: bytes, dialect: str) -> list[TypeUse]:
         uses = _Uses(script, b"" if dialect in SCRIPT_DIALECTS else _outside(source, script))
         by_place: dict[tuple[int, str], list[Site]] = {}
         line, position = source.count(b"\n", 0, script.start) + 1, 0
-        for site in file_sites(script.code, script.dialect):
+        for site in may_be_dropped(script.code, script.dialect):
             line += script.code.count(b"\n", position, site.start)
             position = site.start
-            if site.loads == IF_USED and site.specifier is not None:
+            if site.specifier is not None:
                 by_place.setdefault((line, site.specifier), []).append(site)
         for (line, specifier), sites in by_place.items():
             use = max(map(uses.of_statement, sites))
@@ -69,11 +68,15 @@ class _Uses:
     def __init__(self, script: Script, outside: bytes) -> None:
         self._code = script.code
         self._outside = outside
-        self._root = parse_script(script.code, script.dialect)
+        self._dialect = script.dialect
         self._steps_left = _MAX_STEPS
         self.has_jsx = script.dialect == "tsx" and (b"</" in script.code or b"/>" in script.code)
         pragmas = re.findall(rb"@jsx(?:Frag)?\s++([\w$]++)", script.code, re.IGNORECASE) if self.has_jsx else []
         self._factories = set(pragmas)
+
+    @cached_property
+    def _root(self) -> Node:
+        return parse_script(self._code, self._dialect)
 
     def of_statement(self, site: Site) -> Use:
         """The strongest use of any of its names."""

@@ -11,6 +11,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection, wait
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from code_kit.errors import UserError
@@ -18,6 +19,7 @@ from code_kit.errors import UserError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _MAX_BATCH = 64
+_BATCHES_AHEAD = 4
 
 
 def map_in_processes(
@@ -25,31 +27,33 @@ def map_in_processes(
 ) -> Iterator[tuple[int, Result]]:
     """Each item's position and result, as they get done."""
     size = min(_MAX_BATCH, len(items) // (8 * workers) + 1)  # Many batches each make the shares even.
-    batches = [(start, items[start : start + size]) for start in range(0, len(items), size)]
+    batches = ((start, items[start : start + size]) for start in range(0, len(items), size))
     context: Any = multiprocessing.get_context(_start_method())
     processes = {}
-    awaited: dict[Any, int] = {}
     try:
         with _as_children_inherit():
-            for worker in range(min(workers, len(batches))):
-                receiver, sender = context.Pipe(duplex=False)
-                share = batches[worker::workers]
-                process = context.Process(target=_work, args=(function, share, sender), daemon=True)
-                process.start()
-                sender.close()
-                processes[receiver], awaited[receiver] = process, len(share)
-        while awaited:
-            for ready in wait(list(awaited)):
+            for _ in range(workers):
+                connection, other_end = context.Pipe()
+                processes[connection] = context.Process(target=_work, args=(function, other_end), daemon=True)
+                processes[connection].start()
+                other_end.close()
+        # A worker gets a new batch for each that it has done, as one file can take as long as a thousand others.
+        for connection, batch in zip([*processes] * _BATCHES_AHEAD, batches, strict=False):
+            _send(batch, connection)
+        left = len(items)
+        while left:
+            for ready in wait(list(processes)):
                 start, results = _receive(ready)
-                awaited[ready] -= 1
-                if not awaited[ready]:
-                    del awaited[ready]
+                left -= len(results)
+                if following := next(batches, None):
+                    _send(following, ready)
                 yield from enumerate(results, start)
     finally:
-        for receiver, process in processes.items():
-            process.kill()
-            process.join()
-            receiver.close()
+        for connection, process in processes.items():
+            if process.pid:
+                process.kill()
+                process.join()
+            connection.close()
 
 
 def _start_method() -> str:
@@ -70,6 +74,11 @@ def _as_children_inherit() -> Iterator[None]:
         yield
 
 
+def _send(batch: object, connection: Any) -> None:
+    with contextlib.suppress(OSError):  # Receiving then tells that the worker has died.
+        connection.send(batch)
+
+
 def _receive(connection: Any) -> Any:
     try:
         message = connection.recv()
@@ -80,18 +89,24 @@ def _receive(connection: Any) -> Any:
     return message
 
 
-def _work(function: Callable[[Item], Result], batches: list[tuple[int, list[Item]]], sender: Connection) -> None:
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+def _work(function: Callable[[Item], Result], connection: Connection) -> None:
+    batches: SimpleQueue[tuple[int, list[Item]]] = SimpleQueue()
+    threading.Thread(target=_listen, args=(connection, batches), daemon=True).start()
     try:
-        for start, items in batches:
-            sender.send((start, list(map(function, items))))
+        while True:
+            start, items = batches.get()
+            connection.send((start, list(map(function, items))))
     except Exception as error:
         with contextlib.suppress(OSError):
-            sender.send(error)
+            connection.send(error)
 
 
-def _leave_with_parent() -> None:
+def _listen(connection: Connection, batches: "SimpleQueue[Any]") -> None:
+    """Takes each batch at once, so that neither side can wait for the other. The worker leaves with its parent."""
     parent = multiprocessing.parent_process()
     assert parent
-    parent.join()
-    os._exit(1)
+    try:
+        while parent.sentinel not in wait([connection, parent.sentinel]):
+            batches.put(connection.recv())
+    finally:
+        os._exit(1)
