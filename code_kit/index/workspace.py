@@ -93,10 +93,7 @@ class Workspace:
         return self._graphs[key]
 
     def edited_graph(self, options: GraphOptions, overlay: Snapshot) -> "Graph":
-        """The graph of one overlay after another, each in its own question. It starts from the last one's summaries.
-
-        It is for judging a few files: the verdicts on a whole tree can be fitted to a change only once.
-        """
+        """The graph of one overlay after another, each in its own question. It starts from the last one's summaries."""
         from code_kit.index.graph.kept import KeptSummaries
 
         listing = overlay.listed()

@@ -6,7 +6,6 @@ from typing import Any
 from code_kit.analyzer.resolution.manifests import may_give_tags
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
-from code_kit.index.graph.summaries import MAX_CHANGED
 from code_kit.rules.kinds.kind import RuleKind
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.violation import Entry, Violation
@@ -25,10 +24,10 @@ def violations_by_file(scope: Scope, kinds: Sequence[RuleKind]) -> list[Violatio
     def fit(stored: _Summary, changed: set[str]) -> _Summary | None:
         kept, were_read = stored
         affected = changed | _importers_through_barrels(graph, changed, were_read)
-        if len(affected) > MAX_CHANGED or may_give_tags(changed):
+        if len(affected) > graph.summaries.max_changed or may_give_tags(changed):
             return None
         anew = judged(scope.narrowed(affected)) if affected else []
-        return [row for row in kept if row[0][1] not in affected] + anew, were_read
+        return [row for row in kept if row[0][1] not in affected] + anew, were_read | graph.exports_read()
 
     key = f"violations {[(kind.name, len(kind.rules)) for kind in kinds]} {scope.document!a}"
     rows, _ = graph.summaries.get(key, lambda: (judged(scope), graph.exports_read()), fit)

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import Repo
 
-from code_kit.index.graph import dropped, indexed
+from code_kit.index.graph import dropped, indexed, summaries
 from code_kit.index.project import locate
 from code_kit.index.queries import edges
 from code_kit.index.snapshots.commits import commit_tree
@@ -54,6 +54,7 @@ def assert_same_with_an_empty_index(project, answers, *, stores_graph):
     with (
         mock.patch.object(indexed, "_SAVE_FROM_FILES", 0 if stores_graph else 1000),
         mock.patch.object(dropped, "_STORE_FROM_FILES", 1),
+        mock.patch.object(summaries, "_KEEP_FROM_FILES", 2),
         mock.patch.object(edges, "_STORE_FROM_FILES", 1),
     ):
         used = ask_once(project, answers)

@@ -6,11 +6,12 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Protocol
+from zlib import crc32
 
 from code_kit.analyzer.resolution.tools import CONFIG_PREFIXES, is_tool_config
 from code_kit.documents import parse_yaml
 from code_kit.globs import Globs
-from code_kit.paths import basename, join
+from code_kit.paths import join, parent, upwards
 
 
 class Files(Protocol):
@@ -131,7 +132,7 @@ class Finder:
 
     def is_folder(self, path: str) -> bool:
         path = self.real(path)
-        self.probed.add("?" + basename(path))
+        self.probed.add(_short(path + "/"))
         return self._files.is_folder(path)
 
     def settings(self, path: str) -> dict[str, Any] | None:
@@ -224,12 +225,17 @@ def is_settings(path: str) -> bool:
 
 def change_keys(path: str) -> set[str]:
     """What a Finder has probed if adding or deleting `path` can change its answer."""
-    return {_probe_key(path), *("?" + folder for folder in ("", *path.split("/")[:-1]))}
+    return {_probe_key(path), *(_short(folder + "/") for folder in upwards(parent(path)))}
 
 
 def _probe_key(path: str) -> str:
-    """The last name in a path, up to its first dot: `store` for `Store.ts` and `store/index.ios.tsx` alike."""
+    """Stands for a path up to the first dot of its last name: the same for `a/Store.ts` and `a/store/index.ios.tsx`."""
     while True:
         path, _, name = path.rpartition("/")
-        if (key := name.partition(".")[0]) != "index":
-            return key.lower()
+        if (stem := name.partition(".")[0].lower()) != "index":
+            return _short(f"{path.lower()}:{stem}")
+
+
+def _short(text: str) -> str:
+    """Where two texts share one, a few more files are resolved again."""
+    return hex(crc32(text.encode(errors="surrogatepass")))[2:]

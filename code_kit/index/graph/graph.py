@@ -41,6 +41,7 @@ class Graph:
         self.resolver = loader.linker.resolver
         self.load = loader.load
         """Loads many files in one go, which is quicker than question by question."""
+        self.files_that_probed = loader.tables.files_that_probed
         self.summaries = loader.summaries
         self.shared: dict[object, Any] = {}
         """What queries work out once for this graph, each under a key of its own."""

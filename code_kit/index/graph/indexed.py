@@ -11,9 +11,9 @@ from code_kit.analyzer.resolution.finder import change_keys
 from code_kit.index.graph.linker import Linker
 from code_kit.index.graph.loader import Loader
 from code_kit.index.graph.model import GraphOptions
-from code_kit.index.graph.summaries import MAX_CHANGED, Stored, Summaries
+from code_kit.index.graph.summaries import Stored, Summaries
 from code_kit.index.graph.tables import Tables
-from code_kit.index.graph.where import Condition, Files
+from code_kit.index.graph.where import Files
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.store.database import unmarshal
 from code_kit.index.store.graphs import Settings, delete_graphs, find_base, is_still_stored, store_graph, store_origin
@@ -24,7 +24,7 @@ from code_kit.index.store.summaries import carry_over, read_summary, store_summa
 if TYPE_CHECKING:
     from code_kit.analyzer.extraction.exports import Exports
 
-_MAX_SQL_KEYS = 12  # Beyond this, one pass in Python beats a search of every row for each key.
+_MIN_TO_FIT = 200
 _SAVE_FROM_FILES = 20  # Redoing fewer on each run is quicker than storing the graph anew.
 
 
@@ -47,9 +47,10 @@ class IndexedLoader(Loader):
         self._summaries_read = summaries_read
         prefix = snapshot.project.prefix
         stale = self._affected_by(base.old_blobs) if base else snapshot.blobs
-        self._changed = set(map(snapshot.project.from_root, stale)) if base and len(stale) <= MAX_CHANGED else None
+        max_changed = max(_MIN_TO_FIT, len(snapshot.blobs) // 10)
+        self._changed = set(map(snapshot.project.from_root, stale)) if base and len(stale) <= max_changed else None
         """None if they are too many to fit a summary to."""
-        self.summaries = Summaries(self._stored_summary)
+        self.summaries = Summaries(self._stored_summary, max_changed, is_lasting=snapshot.slot is not None)
         if base:
             self._broken_settings = base.settings.broken
             linker.resolver.finder.consulted |= base.settings.consulted
@@ -139,11 +140,5 @@ class IndexedLoader(Loader):
     def _affected_by(self, old_blobs: dict[str, str | None]) -> set[str]:
         """The changed files, and those with an import that may now have another target."""
         added_or_deleted = (path for path, blob in old_blobs.items() if blob is None or path not in self.snapshot.blobs)
-        keys = {key for path in added_or_deleted for key in change_keys(path)}
-        if len(keys) > _MAX_SQL_KEYS:
-            rows = self.tables.select("source, probed FROM files", Condition("probed != ''"))
-            rows = [row for row in rows if not keys.isdisjoint(row[1][1:-1].split("/"))]
-        else:
-            probed_one = " OR ".join("instr(probed, ?)" for _ in keys) or "0"
-            rows = self.tables.select("source FROM files", Condition(probed_one, tuple(f"/{key}/" for key in keys)))
-        return {*old_blobs, *(self.snapshot.project.prefix + row[0] for row in rows)}
+        probing = self.tables.files_that_probed({key for path in added_or_deleted for key in change_keys(path)})
+        return {*old_blobs, *(self.snapshot.project.prefix + path for path in probing)}

@@ -13,7 +13,7 @@ class KeptSummaries(Summaries):
     """Both snapshots differ from the same one, and only in the content of source files."""
 
     def __init__(self, stored: Summaries, snapshot: Listing, earlier: "KeptSummaries | None") -> None:
-        super().__init__()
+        super().__init__(max_changed=stored.max_changed)
         self.made = stored.made
         self._stored = stored
         self._contents = {snapshot.project.from_root(path): content for path, content in snapshot.contents.items()}

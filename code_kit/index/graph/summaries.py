@@ -8,11 +8,21 @@ T = TypeVar("T")
 Stored = tuple[Any, set[str]]
 """A value, and the files that may differ from those that it was made for."""
 
-MAX_CHANGED = 200  # Beyond this, making a value once more is quicker than fitting it on every run.
+_KEEP_FROM_FILES = 20  # Fitting a value to fewer on each run is quicker than storing it anew.
 
 
 class Summaries:
-    def __init__(self, read: Callable[[str], Stored | None] = lambda _key: None) -> None:
+    def __init__(
+        self,
+        read: Callable[[str], Stored | None] = lambda _key: None,
+        max_changed: int = 0,
+        *,
+        is_lasting: bool = False,
+    ) -> None:
+        """The graph `is_lasting` unless it is that of an edit or a move that has not been made."""
+        self.max_changed = max_changed
+        """For more files, making a value once more is quicker than fitting it."""
+        self._is_lasting = is_lasting
         self.made: dict[str, Any] = {}
         """The values that hold for this very graph, and are worth storing."""
         self._read = read
@@ -26,9 +36,11 @@ class Summaries:
         """
         if key not in self._values:
             stored = self._read(key)
-            value = fit(*stored) if stored and len(stored[1]) <= MAX_CHANGED else None
+            value = fit(*stored) if stored and len(stored[1]) <= self.max_changed else None
             if value is None:
                 value = self.made[key] = make()
+            elif self._is_lasting and stored and len(stored[1]) >= _KEEP_FROM_FILES:
+                self.made[key] = value
             self._values[key] = value
         found: T = self._values[key]
         return found

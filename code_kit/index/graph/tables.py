@@ -5,7 +5,7 @@ plus the rows made afresh for those. So a question never writes to the index, an
 """
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import cache
 from typing import Any
 
@@ -17,6 +17,7 @@ from code_kit.index.store.database import GRAPH_TABLES, marks
 Row = tuple[Any, ...]
 """To insert: only text and numbers, with 0 for NULL. sqlite3 binds None and booleans several times slower."""
 _NULLABLE = ("source_layer", "target", "package", "reason", "target_layer")
+_MAX_SQL_KEYS = 12  # Beyond this, one pass in Python beats a search of every row for each key.
 _SHARE_TEXTS_FROM_FILES = 10_000
 
 
@@ -62,6 +63,14 @@ class Tables:
             tests.append(f"({sql.format(function=f'function{number}')})")
         parameters = [value for condition in (*conditions, files) for value in condition.parameters]
         return self.db.execute(f"SELECT {what} WHERE {' AND '.join(tests)} {order}", parameters).fetchall()
+
+    def files_that_probed(self, keys: Set[str]) -> list[str]:
+        """Those whose imports were resolved by a look at any of them."""
+        if len(keys) > _MAX_SQL_KEYS:
+            rows = self.select("source, probed FROM files", Condition("probed != ''"))
+            return [source for source, probed in rows if not keys.isdisjoint(probed.split("/"))]
+        probed_one = Condition(" OR ".join("instr(probed, ?)" for _ in keys), tuple(f"/{key}/" for key in keys))
+        return [source for (source,) in self.select("source FROM files", probed_one)] if keys else []
 
     def count_sources(self) -> tuple[int, int]:
         """How many there are, and how many of them are in a layer. The view would test each row for being replaced."""

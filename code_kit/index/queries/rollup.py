@@ -1,6 +1,6 @@
 """Sums the imports between files into dependencies between groups of files."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -97,13 +97,16 @@ class Side(NamedTuple):
     marks: list[Mark]
 
 
-def mark_at(graph: Graph, judged: Import, explanation: Explanation) -> Mark:
-    same_place = where.Condition("line = ? AND specifier = ?", (judged.line, judged.specifier))
-    candidates = graph.imports([judged.source], same_place, DRAWN)  # A pattern has one for each file.
-    found = next(
-        (found for found in candidates if found.target == judged.target), candidates[0] if candidates else judged
-    )
-    return Mark(found.source, found.line, found.specifier, found.target, found.state == "unresolved", explanation)
+def marks_at(graph: Graph, judged: list[tuple[Import, Explanation]]) -> list[Mark]:
+    at_place = defaultdict(list)  # A pattern has an import for each file.
+    for found in graph.imports({found.source for found, _ in judged}, DRAWN):
+        at_place[found.source, found.line, found.specifier].append(found)
+    marks = []
+    for one, explanation in judged:
+        candidates = at_place[one.source, one.line, one.specifier] or [one]
+        found = next((found for found in candidates if found.target == one.target), candidates[0])
+        marks.append(Mark(*found[:3], found.target, found.state == "unresolved", explanation))
+    return marks
 
 
 def roll_up(side: Side, *, with_loads: bool = False) -> Rollup:

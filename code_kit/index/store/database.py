@@ -40,6 +40,7 @@ _SCHEMA = [
     ),
     # Without statistics, SQLite takes an index over the primary key only if a query bounds its second column too.
     "CREATE INDEX unresolved ON stored_imports (graph, reason) WHERE reason IS NOT NULL",
+    "CREATE INDEX passed_on ON stored_imports (graph, target) WHERE passes_on",
     "CREATE INDEX sources ON stored_files (graph, is_source, source_layer)",
     "CREATE INDEX pending ON stored_files (graph, pending) WHERE pending = 1",
 ]

@@ -6,7 +6,7 @@ from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.queries.arguments import select
 from code_kit.index.queries.groups import grouping
-from code_kit.index.queries.rollup import Explanation, Framing, Mark, Side, mark_at
+from code_kit.index.queries.rollup import Explanation, Framing, Mark, Side, marks_at
 from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.snapshots.listing import Listing
 from code_kit.rules.config.model import Config
@@ -35,7 +35,5 @@ def tree_since(snapshot: Listing, ref: str) -> Listing:
 
 
 def _marks(graph: Graph, config: Config) -> list[Mark]:
-    return [
-        mark_at(graph, found.found, Explanation(found.entry.rule_words, found.mode, found.message, found.why))
-        for found in judge(graph, config)
-    ]
+    found = judge(graph, config)
+    return marks_at(graph, [(it.found, Explanation(it.entry.rule_words, it.mode, it.message, it.why)) for it in found])

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from code_kit.analyzer.languages import DECLARATIONS
-from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import PATH_SEPARATOR
 from code_kit.index.queries.retargeted import may_be_retargeted
@@ -79,7 +78,7 @@ def _naming_files_otherwise(graph: Graph, moved: Collection[str]) -> Iterator[st
     """The graph knows neither `declare module "./a"` nor `@jsxImportSource ./jsx`. These files may hold one."""
     has_jsx_runtime = any(basename(path).startswith("jsx-runtime.") for path in moved)
     endings = (*DECLARATIONS, ".tsx", ".jsx") if has_jsx_runtime else DECLARATIONS
-    for path in graph.importers(where.ALL, where.holds(lambda source: source.endswith(endings))):
+    for path in (path for path in graph.listing.files() if path.endswith(endings)):
         with contextlib.suppress(OSError):
             content = graph.snapshot.content(path) or b""
             if b"declare module" in content or b"@jsxImportSource" in content:

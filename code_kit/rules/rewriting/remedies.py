@@ -41,6 +41,7 @@ class Remedies:
         self._side_effects = SideEffects(graph)
         self.origins = Origins(graph)
         self.read = cache(partial(read_imports, graph))
+        self._imports = cache(lambda path: graph.imports([path], where.OF_A_FILE, where.AS_WRITTEN))
         self._examples = cache(partial(examples_in, graph))
 
     def with_type(self, imports: list[Import]) -> Remedy:
@@ -99,7 +100,7 @@ class Remedies:
 
     def imports_like(self, found: Import) -> list[Import]:
         """All of its file's imports of the same file. Through a barrel, that is the barrel."""
-        imports = self._graph.imports([found.source], where.OF_A_FILE, where.AS_WRITTEN)
+        imports = self._imports(found.source)
         own = (it.target for it in imports if (it.line, it.specifier) == (found.line, found.specifier))
         target = next(own, None)
         return [it for it in imports if it.target == target]

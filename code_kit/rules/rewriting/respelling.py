@@ -68,13 +68,14 @@ class Respeller:
         target = self._relocate(old.path)
         # With another extension the file may still be found here, but not by the compiler.
         is_retyped = splitext(old.path)[1] != splitext(target)[1] and _stem(request) == _stem(old.path)
-        if not is_retyped and resolve(request, kind, type_only)[:2] == ("file", target):
-            return request
         crosses = self._speller.package_of(new_source) is not self._speller.package_of(target)
         crossed = self._old_speller.package_of(source) is not self._old_speller.package_of(old.path)
-        may_rebase = not is_retyped and (crossed or not crosses)
-        if rebased and may_rebase and resolve(rebased, kind, type_only)[:2] == ("file", target):
-            return rebased
+        candidates = [request, rebased] if crossed or not crosses else [request]
+        if old.path.startswith(join(parent(source), request)):
+            candidates.reverse()  # It names the path itself, and a specifier that leads nowhere is slow to resolve.
+        for candidate in () if is_retyped else filter(None, candidates):
+            if resolve(candidate, kind, type_only)[:2] == ("file", target):
+                return candidate
         neighbours = cache(partial(examples_in, self._before, self._before.project.from_root(source)))
         spellings = self._speller.spellings(new_source, target, Example(request, old.path), neighbours, kind, type_only)
         package = self._speller.package_of(target)
