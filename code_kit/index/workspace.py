@@ -161,6 +161,13 @@ class Workspace:
             self.save()
         return True
 
+    def prepare_for_others(self, options: GraphOptions, listing: "Listing", work: "Callable[[Graph], object]") -> None:
+        """If the index has nothing near a snapshot, does the work on it and saves. Near snapshots then start from it."""
+        graph = self.graph(options, listing)
+        if listing.slot and any(loader.snapshot is listing and loader.is_mostly_new for loader in self._indexed):
+            work(graph)
+            self.save()
+
     def save(self, *, with_graphs: bool = True) -> None:
         """Stores what the graphs have learned, and closes them. A busy, full or read-only index is left as it is."""
         slots: set[str | None] = {None}

@@ -86,6 +86,11 @@ class IndexedLoader(Loader):
         replaced = self.tables.db.execute("SELECT count(*) FROM replaced").fetchone()[0]
         return not self._base or replaced >= _SAVE_FROM_FILES or bool(replaced and self.summaries.made)
 
+    @property
+    def is_mostly_new(self) -> bool:
+        """Whether no stored graph is near enough for its summaries to be fitted."""
+        return self._changed is None
+
     def has_learned(self) -> bool:
         """Whether there is something to store, even without the graph."""
         return bool(self.summaries.made or (self._base and self.snapshot.origin and not self._base.has_same_origin))

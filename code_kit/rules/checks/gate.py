@@ -14,7 +14,7 @@ from code_kit.rules.checks.blind_spots import blind_spots, new_blind_spots, not_
 from code_kit.rules.checks.earlier import Earlier
 from code_kit.rules.checks.loosening import loosening
 from code_kit.rules.checks.subject import Subject, baseline_in
-from code_kit.rules.checks.tree import Report, report_in, with_advice
+from code_kit.rules.checks.tree import Report, report_in, report_on, with_advice
 from code_kit.rules.config.model import Config
 from code_kit.rules.config.widening import widenings
 from code_kit.rules.judge import judge, scope_of
@@ -41,6 +41,10 @@ class Verdict(NamedTuple):
 def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool, is_abridged: bool = False) -> Verdict:
     """Without a base, the tree is judged against its baseline alone. For `is_abridged`, see `report_on`."""
     tree, base, config, baseline, base_config = subject
+    if base:
+        workspace.prepare_for_others(
+            config.graph_options, tree, lambda graph: report_on(graph, config, baseline, is_abridged=True)
+        )
     scope = scope_of(workspace.graph(config.graph_options, tree), config)
     earlier = base and Earlier(workspace, base, base_config or config, tree)
     recorded = baseline.known(scope.graph)
