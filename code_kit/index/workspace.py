@@ -162,7 +162,7 @@ class Workspace:
         return True
 
     def prepare_for_others(self, options: GraphOptions, listing: "Listing", work: "Callable[[Graph], object]") -> None:
-        """If the index has nothing near a snapshot, does the work on it and saves. Near snapshots then start from it."""
+        """If the index has nothing near a snapshot, does the work on it and saves, so that others start from it."""
         graph = self.graph(options, listing)
         if listing.slot and any(loader.snapshot is listing and loader.is_mostly_new for loader in self._indexed):
             work(graph)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from code_kit.analyzer.extraction.found import OVERSIZED, Extraction, Found, Problem
 from code_kit.analyzer.extraction.header import COMMENT, directive_of, leading_statements, normalize
-from code_kit.analyzer.extraction.scanner import find_sites, read_site
+from code_kit.analyzer.extraction.scanner import find_sites, has_keyword, read_site
 from code_kit.analyzer.extraction.sites import Site
 from code_kit.analyzer.extraction.statements import ANY_NAME, read_plain_import
 from code_kit.analyzer.extraction.surroundings import with_query
@@ -70,6 +70,11 @@ def extract(source: bytes, dialect: str, *, whole: bool = False) -> Extraction:
             if problems[-1:] != [problem]:
                 problems.append(problem)
     return Extraction(imports, problems, directive_of(source, sites[0].start if sites else len(source)))
+
+
+def may_pass_on(source: bytes) -> bool:
+    """False if no import of the file has `passes_on`. That is quick to tell of one that only declares its exports."""
+    return b"equire" in source or b"getBuiltinModule" in source or has_keyword(normalize(source), b"export")
 
 
 def unreadable(source: bytes) -> Problem | None:

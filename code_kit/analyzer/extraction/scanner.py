@@ -56,6 +56,11 @@ def find_sites(source: bytes, start: int = 0) -> list[Site]:
     return sites
 
 
+def has_keyword(source: bytes, word: bytes) -> bool:
+    """Whether it stands anywhere as it does in a site."""
+    return bool(_keyword(word).search(source))
+
+
 def read_site(source: bytes, start: int = 0) -> Site | None:
     """The site of the keyword at `start`, however long the comments in it are."""
     word = re.compile(_WORD).match(source, start)

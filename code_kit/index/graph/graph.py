@@ -1,5 +1,6 @@
 """The import graph of one snapshot. Each question loads the files that it is about."""
 
+import contextlib
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +43,7 @@ class Graph:
         self.load = loader.load
         """Loads many files in one go, which is quicker than question by question."""
         self.files_that_probed = loader.tables.files_that_probed
+        self.parsed_for = loader.parsed_for
         self.summaries = loader.summaries
         self.shared: dict[object, Any] = {}
         """What queries work out once for this graph, each under a key of its own."""
@@ -70,7 +72,13 @@ class Graph:
 
     def exports(self, path: str) -> "Exports":
         if path not in self._exports:
-            self._exports[path] = self._loader.exports(path)
+            from code_kit.analyzer.extraction.exports import Exports, read_exports  # It brings the parser.
+
+            self._exports[path] = Exports([], {}, [], False)
+            if self._loader.has_imports(path):
+                with contextlib.suppress(OSError):
+                    fields = self.parsed_for(path, "exports", lambda *file: tuple(read_exports(*file)))
+                    self._exports[path] = Exports(*fields)
         return self._exports[path]
 
     def exports_read(self) -> set[str]:

@@ -3,13 +3,13 @@
 import marshal
 import sqlite3
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from code_kit.analyzer.extraction.found import TypeUse
 from code_kit.analyzer.languages import dialect_of
 from code_kit.analyzer.resolution.finder import change_keys
 from code_kit.index.graph.linker import Linker
-from code_kit.index.graph.loader import Loader
+from code_kit.index.graph.loader import Loader, Parser
 from code_kit.index.graph.model import GraphOptions
 from code_kit.index.graph.summaries import Stored, Summaries
 from code_kit.index.graph.tables import Tables
@@ -20,9 +20,6 @@ from code_kit.index.store.graphs import Settings, delete_graphs, find_base, is_s
 from code_kit.index.store.parse_cache import ParseCache
 from code_kit.index.store.parsing import IMPORTS, TYPE_USES
 from code_kit.index.store.summaries import carry_over, read_summary, store_summaries
-
-if TYPE_CHECKING:
-    from code_kit.analyzer.extraction.exports import Exports
 
 _MIN_TO_FIT = 200
 _SAVE_FROM_FILES = 20  # Redoing fewer on each run is quicker than storing the graph anew.
@@ -65,17 +62,15 @@ class IndexedLoader(Loader):
     def passing_on(self, paths: Collection[str]) -> Collection[str]:
         return paths
 
-    def exports(self, path: str) -> "Exports":
-        from code_kit.analyzer.extraction.exports import Exports
-
+    def parsed_for(self, path: str, part: str, parse: Parser) -> Any:
         listed = self.snapshot.project.from_top(path)
-        key = f"{self.snapshot.blobs.get(listed)}.{dialect_of(path)}.exports"
+        key = f"{self.snapshot.blobs.get(listed)}.{dialect_of(path)}.{part}"
         if data := self._parsed.find(self.tables.db, [key]).get(key):
-            return Exports(*unmarshal(data))
-        exports = super().exports(path)
-        if self.has_imports(path) and listed not in self.snapshot.unsettled:
-            self._parsed.fresh[key] = marshal.dumps(tuple(exports))
-        return exports
+            return unmarshal(data)
+        result = super().parsed_for(path, part, parse)
+        if listed not in self.snapshot.unsettled:
+            self._parsed.fresh[key] = marshal.dumps(result)
+        return result
 
     def type_uses(self, paths: list[str]) -> Iterator[tuple[str, list[TypeUse]]]:
         # An import may be asked for its `loads` after its graph was saved, when the index is closed.

@@ -1,7 +1,7 @@
 """Fills a graph's tables straight from a snapshot's files, as questions ask for them."""
 
-from collections.abc import Collection, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any
 
 from code_kit.analyzer.extraction.found import Extraction, TypeUse, failed
 from code_kit.analyzer.languages import SOURCES, WITH_IMPORTS, dialect_of
@@ -16,8 +16,8 @@ from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.store.database import GRAPH_TABLES
 from code_kit.paths import parent
 
-if TYPE_CHECKING:
-    from code_kit.analyzer.extraction.exports import Exports
+Parser = Callable[[bytes, str], Any]
+"""Takes the content and the dialect of a file."""
 
 _PENDING = Condition("pending = 1")
 
@@ -52,7 +52,15 @@ class Loader:
 
     def passing_on(self, paths: Collection[str]) -> Collection[str]:
         """At least those that may export a name that they import. The imports of the others need not be resolved."""
-        sources = self._extractions(list(filter(self.has_imports, paths)))
+        from code_kit.analyzer.extraction.extract import may_pass_on
+
+        def is_candidate(path: str) -> bool:
+            try:
+                return path in self.extractions or may_pass_on(self._read(path))
+            except OSError:
+                return False
+
+        sources = self._extractions([path for path in paths if self.has_imports(path) and is_candidate(path)])
         return [path for path, found, _, _ in sources if any(passes_on for *_, passes_on, _, _ in found)]
 
     def has_imports(self, path: str) -> bool:
@@ -60,17 +68,9 @@ class Loader:
         is_inside = path.endswith(WITH_IMPORTS) and not path.startswith("../")
         return is_inside and self.snapshot.is_file(listed) and self.snapshot.link(listed) is None
 
-    def exports(self, path: str) -> "Exports":
-        from code_kit.analyzer.extraction.exports import Exports, read_exports
-
-        try:
-            return (
-                read_exports(self._read(path), dialect_of(path))
-                if self.has_imports(path)
-                else Exports([], {}, [], False)
-            )
-        except OSError:
-            return Exports([], {}, [], False)
+    def parsed_for(self, path: str, part: str, parse: Parser) -> Any:
+        """What a function makes of a file. `part` names the function, whose result is plain data. Raises OSError."""
+        return parse(self._read(path), dialect_of(path))
 
     def type_uses(self, paths: list[str]) -> Iterator[tuple[str, list[TypeUse]]]:
         """For each source file, the statements whose names it uses only as types."""

@@ -1,7 +1,7 @@
 """Sums the imports between files into dependencies between groups of files."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from code_kit.analyzer.loads import NEVER
@@ -97,16 +97,20 @@ class Side(NamedTuple):
     marks: list[Mark]
 
 
-def marks_at(graph: Graph, judged: list[tuple[Import, Explanation]]) -> list[Mark]:
+def as_written(graph: Graph, judged: Collection[Import]) -> dict[Import, Import]:
+    """The import that each stands for. One that was judged behind a barrel has another target."""
     at_place = defaultdict(list)  # A pattern has an import for each file.
-    for found in graph.imports({found.source for found, _ in judged}, DRAWN):
-        at_place[found.source, found.line, found.specifier].append(found)
-    marks = []
-    for one, explanation in judged:
-        candidates = at_place[one.source, one.line, one.specifier] or [one]
-        found = next((found for found in candidates if found.target == one.target), candidates[0])
-        marks.append(Mark(*found[:3], found.target, found.state == "unresolved", explanation))
-    return marks
+    for found in graph.imports({found.source for found in judged}, DRAWN):
+        at_place[found[:3]].append(found)
+    return {
+        one: next((found for found in candidates if found.target == one.target), candidates[0])
+        for one in judged
+        if (candidates := at_place[one[:3]])
+    }
+
+
+def mark_at(found: Import, explanation: Explanation) -> Mark:
+    return Mark(found.source, found.line, found.specifier, found.target, found.state == "unresolved", explanation)
 
 
 def roll_up(side: Side, *, with_loads: bool = False) -> Rollup:

@@ -6,7 +6,7 @@ from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.queries.arguments import select
 from code_kit.index.queries.groups import grouping
-from code_kit.index.queries.rollup import Explanation, Framing, Mark, Side, marks_at
+from code_kit.index.queries.rollup import Explanation, Framing, Mark, Side, as_written, is_drawn, mark_at
 from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.snapshots.listing import Listing
 from code_kit.rules.config.model import Config
@@ -35,5 +35,10 @@ def tree_since(snapshot: Listing, ref: str) -> Listing:
 
 
 def _marks(graph: Graph, config: Config) -> list[Mark]:
-    found = judge(graph, config)
-    return marks_at(graph, [(it.found, Explanation(it.entry.rule_words, it.mode, it.message, it.why)) for it in found])
+    violations = judge(graph, config)
+    # A cycle or a chain has its imports as they are written, and may have very many.
+    written = as_written(graph, [it.found for it in violations if not (it.chain and is_drawn(it.found))])
+    return [
+        mark_at(written.get(it.found, it.found), Explanation(it.entry.rule_words, it.mode, it.message, it.why))
+        for it in violations
+    ]

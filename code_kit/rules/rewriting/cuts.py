@@ -13,19 +13,21 @@ from code_kit.rules.rewriting.origins import Origins
 Edge = tuple[str, str]
 
 
-def cuts_by_fix(graph: Graph, members: Collection[str]) -> set[Edge]:
-    """The importer and the target of each, among the files of all tangles. No rule but that against cycles counts."""
+def cuts_by_fix(graph: Graph, members: Collection[str], cuts: set[Edge]) -> set[Edge]:
+    """Those of some cuts in the files of all tangles. No rule but that against cycles counts."""
     imports: dict[Edge, list[Import]] = defaultdict(list)
     for found in graph.imports(members, where.OF_A_FILE, where.one_of("target", members), where.LOADS_EAGERLY):
         imports[found.source, found.target or ""].append(found)
-    replacements = _replacements(graph, imports)
+    replacements = _replacements(graph, {edge: imports[edge] for edge in cuts})
+    if replacements:  # Whether one of these adds a cycle depends on the others.
+        replacements |= _replacements(graph, {edge: imports[edge] for edge in imports.keys() - cuts})
     while True:
         new = {(edge[0], target) for edge, targets in replacements.items() for target in targets}
         groups = tangles(new | (imports.keys() - replacements.keys()))
         group_of = {path: number for number, group in enumerate(groups) for path in group}
         added = {edge for edge in new - imports.keys() if group_of.get(edge[0], -1) == group_of.get(edge[1])}
         if not added:
-            return set(replacements)
+            return replacements.keys() & cuts
         replacements = {
             edge: targets for edge, targets in replacements.items() if added.isdisjoint((edge[0], it) for it in targets)
         }

@@ -1,10 +1,9 @@
 """Whether an import may be there for what the files behind a barrel do when they load."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from code_kit.analyzer.editing.effects import first_effect
-from code_kit.analyzer.languages import dialect_of
 from code_kit.documents import strings
 from code_kit.globs import Globs
 from code_kit.index.algorithms.traversal import walk
@@ -60,7 +59,9 @@ class SideEffects:
             if globs(below(self._graph.project.from_top(path), package.folder) or ""):
                 return f'{path} is listed under "sideEffects" in its package.json'
         try:
-            line = first_effect(self._graph.snapshot.content(path) or b"", dialect_of(path), with_stylesheets=is_barrel)
+            line = self._graph.parsed_for(
+                path, f"effect {is_barrel}", partial(first_effect, with_stylesheets=is_barrel)
+            )
         except OSError:
             return f"{path} cannot be read"
         return f"{path}:{line} may have a side effect" if line else None

@@ -1,7 +1,7 @@
 import pytest
 
 from code_kit.analyzer.extraction import scanner
-from code_kit.analyzer.extraction.extract import extract
+from code_kit.analyzer.extraction.extract import extract, may_pass_on
 from code_kit.analyzer.languages import dialect_of
 from code_kit.files import MAX_FILE_BYTES
 
@@ -188,6 +188,12 @@ def test_lines(line_end):
 )
 def test_whether_an_import_is_exported_again(rest, passes_on):
     assert read("import x from 'a';\n" + rest).imports[0][5] is passes_on
+    assert may_pass_on(rest.encode()) or not passes_on
+
+
+def test_a_file_that_only_declares_its_exports_is_known_to_pass_nothing_on():
+    assert not may_pass_on(b"import x from 'a';\nexport const y = x;\nexport default function z() {}")
+    assert may_pass_on(b"import x from 'a';\rexport default x\r") and may_pass_on(b"exports.x = require('a')")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import tempfile
 
+import pytest
 import random_project
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -88,3 +89,18 @@ def test_a_sparse_checkout_changes_no_verdict(repo):
     assert repo.violations("precheck", "web/a.ts", stdin="import '@s/db';", code=1) == [
         ("layer", "web/a.ts", "db/index.ts")
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("import * as T from './b';", "import * as T from './b';\nimport * as V from './b';"),
+        ("import { A as T } from './b';", "import { A as V } from './b';"),
+    ],
+)
+def test_the_same_names_under_another_local_one_may_close_a_cycle(repo, old, new):
+    uses = "\nlet t: T;\nV();"
+    repo.write({"a.ts": old + uses, "b.ts": "import './a';"}).configure(cycles={})
+    config, change = Config({"cycles": {}}), Change((old + uses).encode(), (new + uses).encode())
+    assert may_add_imports(config, {"a.ts": change})
+    assert repo.violations("precheck", "a.ts", stdin=new + uses, code=1) == [("cycle", "a.ts", "b.ts")]
