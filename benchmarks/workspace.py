@@ -1,5 +1,6 @@
 """The benchmark's own clone of a repository, which scenarios are free to change."""
 
+import copy
 import json
 import os
 import shutil
@@ -51,9 +52,20 @@ class Workspace:
         self.git("worktree", "prune")
         self.git("checkout", "-qf", "-B", BRANCH, "main")
         self.git("clean", "-qfdx")
-        # git rereads each file that is as young as its index, until the index is written in a later second.
+        self.settle_index()
+
+    def settle_index(self) -> None:
+        """git rereads each file that is as young as its index, until the index is written in a later second."""
         time.sleep(1.01 - time.time() % 1)
         self.git("update-index", "-q", "--refresh", "--force-write-index")
+
+    def worktree(self) -> "Workspace":
+        """The same commit in another folder, which `reset` removes."""
+        other = copy.copy(self)
+        other.root = self.scratch / self.unique()
+        self.git("worktree", "add", "-q", "--detach", other.root, "main")
+        other.settle_index()
+        return other
 
     def adopt(self, fields: dict[str, Any], files: dict[str, str] | None = None) -> None:
         """Commits the config with these fields added, and its baseline, as a team that uses code-kit has."""

@@ -61,6 +61,8 @@ def _timing(name: str, cell: Cell) -> str:
 
 
 def _found(results: Results, name: str, cell: Cell) -> str:
+    if "violations" not in cell:
+        return "not counted"
     reference = results.repositories[name]["planted"] or (
         results.cell(name, "rules", COLD) or results.cell(name, "checks", COLD) or {}
     ).get("violations")

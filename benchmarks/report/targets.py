@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from benchmarks.results import Cell, Results
-from benchmarks.scenarios import all_rules, checks, commands, editor, hooks
+from benchmarks.scenarios import all_rules, checks, commands, editor, hooks, many_rules, moving
 from benchmarks.scenarios.common import BASELINE, GIT_STATUS, PYTHON
 
 CORPUS = ("medusa", "theia", "outline")
@@ -66,6 +66,10 @@ def _within_repository(results: Results, name: str) -> Iterator[Target]:
         yield from within("hooks", label + hooks.NO_CACHE, PYTHON, 15)
         yield from within("lanes", label, PYTHON, limit)
     yield from _with_all_rules(results, name)
+    for label in many_rules.LABELS:
+        yield from within("many-rules", label + many_rules.FIFTY, label, 1.25)
+    if name == "medusa":
+        yield from within("move", moving.MOVE, BASELINE, 3)
     for label in editor.EDITS if name == "medusa" else ():
         yield from within("editor", label, PYTHON, 3)
     early, late = (results.cell(name, "editor", label) for label in (editor.EARLY, editor.LATE))
@@ -77,8 +81,9 @@ def _within_repository(results: Results, name: str) -> Iterator[Target]:
 def _with_all_rules(results: Results, name: str) -> Iterator[Target]:
     cell, files = partial(results.cell, name), results.repositories[name]["files"]
     over_rev_dep = {"medusa": 2.5, "theia": 2.5, "outline": 1.5}.get(name, 2 if files >= 3_000 else None)
-    for ours, peer, limit in ((checks.WARM, checks.REV_DEP, over_rev_dep), (checks.COLD, checks.FALLOW, 2)):
-        if limit and (ours == checks.WARM or not results.is_generated(name)):
+    repeat_runs = ((ours, checks.REV_DEP, over_rev_dep) for ours in (checks.WARM, all_rules.ALLOWED))
+    for ours, peer, limit in (*repeat_runs, (checks.COLD, checks.FALLOW, 2)):
+        if limit and (ours != checks.COLD or not results.is_generated(name)):
             what = f"all rules, {ours}: faster than {peer}"
             yield from _ratio(what, name, cell("rules", peer), cell("rules", ours), limit, is_floor=True)
     bare, status = cell("rule-hooks", PYTHON), cell("rule-hooks", GIT_STATUS)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from benchmarks.measure import Effort, Scenario
-from benchmarks.scenarios import all_rules, checks, commands, editor, hooks, lanes
+from benchmarks.scenarios import all_rules, checks, commands, editor, hooks, lanes, many_rules, moving
 from benchmarks.workspace import Workspace
 
 
@@ -22,6 +22,8 @@ GROUPS = {
     "commands": Group("Commands, with one file changed", commands.scenarios, Effort(3, 0.7)),
     "hooks": Group("Hook events", hooks.events, Effort(15, 0.7)),
     "rule-hooks": Group("The hook and the gate with all rules", all_rules.hook_and_commands, Effort(9, 1.5)),
+    "many-rules": Group("With and without fifty forbid rules", many_rules.scenarios, Effort(15, 3.0)),
+    "move": Group("Moving a folder", moving.scenarios, Effort(7, 12.0)),
     "lanes": Group("With a lead and lanes", lanes.scenarios, Effort(15, 0.6)),
     "editor": Group(
         "The language server with all rules, from an edit to its diagnostics", editor.scenarios, Effort(25, 5.0)

@@ -76,7 +76,7 @@ def of_files(scope: Scope, rule: Rule) -> Iterator[tuple[Tangle, list[Import]]]:
                 tangle = Tangle(targets, edges.importers, outgoing, str)
                 targets_of = (targets | dict.fromkeys(edges.irregular.keys() & targets.keys())).get
                 listed[tangle] = scope.to_list(_KEY, targets, targets_of, lambda paths: [min(paths)])
-    # A cycle may be asked for when the graph is closed.
+    # They are read now, as a cycle may be asked for when the graph is closed.
     shown = {path: tangle.targets[path] for tangle in listed for path in tangle.nodes_on_cycles(listed[tangle])}
     outgoing |= _imports_along(scope, shown)
     for tangle, paths in listed.items():
