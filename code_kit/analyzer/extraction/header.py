@@ -29,7 +29,7 @@ def leading_statements(source: bytes) -> Iterator[tuple[int, int]]:
 
 
 def only_gains_statements(old: bytes, new: bytes) -> bool:
-    """Whether `new` is `old` with more of the `leading_statements`, and nothing else has changed."""
+    """Whether `new` is `old` with more import statements at its top, and nothing else has changed."""
 
     def parts(source: bytes) -> tuple[set[bytes], list[bytes]]:
         ends = [0, *(end for span in leading_statements(source) for end in span), len(source)]
@@ -37,7 +37,8 @@ def only_gains_statements(old: bytes, new: bytes) -> bool:
         return set(pieces[1::2]), list(filter(None, pieces[::2]))
 
     (old_statements, old_rest), (new_statements, new_rest) = parts(old), parts(new)
-    return old_statements <= new_statements and old_rest == new_rest
+    are_imports = all(statement.startswith(b"import") for statement in new_statements - old_statements)
+    return are_imports and old_statements <= new_statements and old_rest == new_rest
 
 
 def directive_of(source: bytes, end: int) -> str:

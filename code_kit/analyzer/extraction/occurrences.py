@@ -48,7 +48,7 @@ def use_of(path: list[Node]) -> Use:
     # Where the parser lost its way, a value may have been taken for a type, a property or text.
     if "ERROR" in types or path[:2][-1].has_error:
         return Use.VALUE
-    if node.type != "type_identifier" and node.type not in _NAMES:
+    if (node.type != "type_identifier" and node.type not in _NAMES) or types[1] == "namespace_export":
         return Use.NONE
     if node.type != "type_identifier" and not _is_in_type(path, types):
         return Use.VALUE

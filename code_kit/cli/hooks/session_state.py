@@ -30,9 +30,9 @@ class SessionState:
         """A subagent's own start if that was recorded, else the session's."""
         for agent in (self._agent, _MAIN_AGENT):
             if saved := self._folder.read(f"start-{self._root}-{agent}"):
-                return Start(
-                    saved[0], saved[1], self._folder.read_bytes(f"entries-{self._root}-{agent}") or None, saved[-1]
-                )
+                commit, rules, *_, blind_spots = saved
+                entries = self._folder.read_bytes(f"entries-{self._root}-{agent}")
+                return Start(commit, rules, entries or None, blind_spots)
         return None
 
     def record_start(self, start: Start) -> None:

@@ -29,9 +29,9 @@ def report_lines(report: Report, *, with_baselined: bool = True) -> Iterator[str
 
 
 def totals(report: Report) -> str:
-    found, total = report.violations, len(report.violations) + report.left_out
+    found, total = report.violations, len(report.violations) + report.unlisted
     blocking = sum(violation.blocks for violation in found)
-    baselined = sum(violation.baselined for violation in found) + report.left_out
+    baselined = sum(violation.baselined for violation in found) + report.unlisted
     warnings = total - blocking - baselined
     parts = [f"{blocking:,} new", f"{baselined:,} baselined", *([counted(warnings, "warning")] if warnings else [])]
     files = counted(report.unchecked.files, "file")

@@ -49,7 +49,7 @@ def grouped(pairs: Iterable[tuple[str, str]]) -> Targets:
 
 def sources_within(tangle: Targets, importers: Neighbours) -> Callable[[str], list[str]]:
     """The sources of a node's edges, sorted. `importers` has at least those."""
-    return cache(lambda node: sorted({source for source in importers[node] if node in tangle.get(source, ())}))
+    return cache(lambda node: sorted({it for it in importers.get(node, ()) if node in tangle.get(it, ())}))
 
 
 def _groups(targets: Neighbours, nodes: Collection[str]) -> list[list[str]]:

@@ -121,7 +121,7 @@ class IndexedLoader(Loader):
     def _stored_summary(self, key: str) -> Stored | None:
         if not self._base or self._changed is None or not self.tables.is_open:
             return None
-        if (address := (*self._base[:2], key)) not in self._summaries_read:
+        if (address := (self._base.id, self._base.stamp, key)) not in self._summaries_read:
             self._summaries_read[address] = read_summary(self.tables.db, self._base.id, key)
         found = self._summaries_read[address]
         return found and (found[0], found[1] | self._changed)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from code_kit.index.graph.graph import Graph
@@ -96,8 +96,11 @@ def new_violations(
 def marked(found: list[Violation], baseline: KnownEntries, graph: Graph, config: Config) -> list[Violation]:
     """The violations of a few files, each with its `baselined`."""
     known = baseline.that_may_match(entries_of(found), graph.has_file)
-    pairs = match_entries(known, entries_of(found), graph.snapshot, config)
-    return [violation._replace(baselined=excuses(pairs.get(violation.entry), violation.entry)) for violation in found]
+    return with_baselined(found, match_entries(known, entries_of(found), graph.snapshot, config))
+
+
+def with_baselined(found: list[Violation], recorded: Mapping[Entry, Entry]) -> list[Violation]:
+    return [it._replace(baselined=True) if excuses(recorded.get(it.entry), it.entry) else it for it in found]
 
 
 def may_follow(old: Entry, new: Entry, config: Config) -> bool:

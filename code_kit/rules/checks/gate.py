@@ -48,11 +48,8 @@ def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool, is_
     scope = scope_of(workspace.graph(config.graph_options, tree), config)
     earlier = base and Earlier(workspace, base, base_config or config, tree)
     recorded = baseline.known(scope.graph)
-    by_todays_rules: list[Entry] = []
     # What is left out is in the baseline, on the base and in the tree alike, and so can fail none of the checks.
-    same_on_base = recorded
-    if earlier and any(recorded):
-        same_on_base, by_todays_rules = earlier.entries_by(config, recorded)
+    same_on_base, others_on_base = earlier.entries_by(config, recorded) if earlier and any(recorded) else (recorded, [])
     scope.known = same_on_base if is_abridged else NONE_KNOWN
     report = with_advice(report_in(scope, config, recorded), workspace, scope.graph, config)
     notices = list(map(_other_config, _nested_roots(tree)))
@@ -71,7 +68,7 @@ def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool, is_
     violations = report.violations
     if entries := recorded.listed(without=scope.left_out):
         in_old_baseline = _entries_in(workspace.graph(config.graph_options, base)).listed(without=scope.left_out)
-        by_todays_rules += same_on_base.listed(without=scope.left_out)
+        by_todays_rules = others_on_base + same_on_base.listed(without=scope.left_out)
         violations = _without_revived(violations, by_todays_rules + by_its_own_rules, tree, config)
         failures += map(_grown, _growth(entries, in_old_baseline + by_todays_rules, report, tree, config))
     loosened = []

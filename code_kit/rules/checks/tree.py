@@ -9,7 +9,7 @@ from code_kit.index.graph.model import Import
 from code_kit.index.workspace import Workspace
 from code_kit.notes import Note
 from code_kit.rules.baseline.file import Baseline
-from code_kit.rules.baseline.matching import entries_of, excuses, match_entries
+from code_kit.rules.baseline.matching import entries_of, match_entries, with_baselined
 from code_kit.rules.baseline.undecided import undecided_entries
 from code_kit.rules.config.model import Config
 from code_kit.rules.exceptions import IdleException
@@ -41,7 +41,7 @@ class Report(NamedTuple):
     """The entries whose violation was not found, but may be hidden by a file that is broken for now."""
     idle_exceptions: list[IdleException]
     unchecked: Unchecked
-    left_out: int = 0
+    unlisted: int = 0
     """How many more violations there are, all baselined and each in a finding of which one is listed."""
 
 
@@ -56,13 +56,13 @@ def report_in(scope: Scope, config: Config, baseline: KnownEntries) -> Report:
     found = violations_in(scope, config.kinds)
     entries = baseline.listed(without=scope.left_out)
     recorded = match_entries(entries, entries_of(found), graph.snapshot, config)
-    violations = [it._replace(baselined=True) if excuses(recorded.get(it.entry), it.entry) else it for it in found]
+    violations = with_baselined(found, recorded)
     in_use = {entry.identity for entry in recorded.values()}
     unused = {entry for entry in entries if entry.identity not in in_use}
     undecided = unused if config.is_draft else undecided_entries(scope, config, unused)
-    unchecked, left_out = _unchecked(scope, config), baseline.number_in(scope.left_out)
+    unchecked, unlisted = _unchecked(scope, config), baseline.number_in(scope.left_out)
     stale = sorted(unused - undecided)
-    return Report(violations, recorded, stale, sorted(undecided), scope.exceptions.idle(), unchecked, left_out)
+    return Report(violations, recorded, stale, sorted(undecided), scope.exceptions.idle(), unchecked, unlisted)
 
 
 def with_advice(report: Report, workspace: Workspace, graph: Graph, config: Config) -> Report:

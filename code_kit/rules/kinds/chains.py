@@ -32,11 +32,16 @@ class Link(NamedTuple):
 class Chains:
     """Those of one rule. A chain ends at its first forbidden target."""
 
-    def __init__(self, scope: Scope, rule: RuleKey, edges: "Edges", is_end: Callable[[Import], bool]) -> None:
+    def __init__(
+        self, scope: Scope, rule: RuleKey, edges: "Edges", is_end: Callable[[Import], bool], *, is_partial: bool = False
+    ) -> None:
+        """It `is_partial` if the rule has other chains too, which may pass the same files."""
         self._scope = scope
         self._rule = rule
         self._edges = edges
         self._is_end = is_end
+        self._is_partial = is_partial
+        self._ways = Ways([], list, bool)
         self._read: Outgoing = {}
         """The imports that may lie on a chain, of the files that had to be read."""
         self._ends: Outgoing = {}
@@ -116,15 +121,17 @@ class Chains:
         ways = self._ways
 
         def targets_of(path: str) -> tuple[str, ...] | None:
-            if path in self._own_targets or path in self._edges.irregular or path + _ON_CLIENT in ways.after:
-                return None
-            return tuple(ways.following(path))
+            is_irregular = path in self._own_targets or path in self._edges.irregular or path + _ON_CLIENT in ways.after
+            return None if is_irregular or self._is_partial else tuple(ways.following(path))
 
         def firsts(paths: set[str]) -> Iterable[str]:
-            last_first = sorted(paths, reverse=True)
-            return {ways.end_of[stop]: path for path in last_first for stop in ways.following(path)}.values()
+            by_end: dict[str, str] = {}
+            for path in sorted(paths):
+                for stop in ways.following(path):
+                    by_end.setdefault(ways.end_of[stop], path)
+            return by_end.values()
 
-        listed = self._scope.to_list(self._rule, files, targets_of, firsts)
+        listed = self._scope.leave_out_known(self._rule, files, targets_of, firsts)
         # They are read now, as a chain may be asked for when the graph is closed.
         self._imports(set(map(_path, ways.through(stop for path in listed for stop in self._stops(path)))), files)
         for path in sorted(listed):
@@ -145,7 +152,8 @@ class Chains:
     def _first_imports_from(self, stop: str | None) -> list[Import]:
         imports: list[Import] = []
         while len(imports) < MAX_CHAIN_HOPS and stop:
-            imports.append(self._import_between(stop, stop := self._ways.after[stop]))
+            imports.append(self._import_between(stop, self._ways.after[stop]))
+            stop = self._ways.after[stop]
         return imports
 
     def _import_between(self, stop: str, following: str | None) -> Import:

@@ -46,17 +46,17 @@ class Scope:
     def wants(self, path: str) -> bool:
         return (self.only is None or path in self.only) and not (self.ignore and self.ignore(path))
 
-    def to_list(
+    def leave_out_known(
         self,
         rule: RuleKey,
         files: Collection[str],
         targets_of: Callable[[str], tuple[str, ...] | None],
         firsts: Callable[[set[str]], Iterable[str]],
     ) -> set[str]:
-        """Of the files that break a rule, the wanted ones whose violations are not left out.
+        """Notes those of the files that break a rule whose violations are known, and gives the other wanted ones.
 
-        `targets_of` gives those of a file's violations, sorted, or None if they do not say all. Of some files, `firsts`
-        gives the first in each finding, which is listed so that the finding can be shown.
+        `targets_of` gives those of all that a file has against the rule, sorted, or None if they do not say all. Of
+        some files, `firsts` gives the first in each finding, which is listed so that it can be shown.
         """
         listed = set(files if self.only is None else filter(files.__contains__, self.only))
         if self.ignore:

@@ -5,14 +5,14 @@ An excused import is taken out, so the imports that formed a cycle only with it 
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 from code_kit.analyzer.loads import EAGER
 from code_kit.index.algorithms.traversal import Neighbours, Targets, grouped, shortest_way, sources_within, tangles_in
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
-from code_kit.index.queries.edges import Outgoing, edges_of
+from code_kit.index.queries.edges import Edges, Outgoing, edges_of
 from code_kit.index.queries.groups import grouping
 from code_kit.index.queries.tangles import file_tangles
 from code_kit.rules.kinds.scope import Scope
@@ -74,8 +74,8 @@ def of_files(scope: Scope, rule: Rule) -> Iterator[tuple[Tangle, list[Import]]]:
         for targets in _without_excused(scope, whole):
             if _is_covered(scope, rule, targets):
                 tangle = Tangle(targets, edges.importers, outgoing, str)
-                targets_of = (targets | dict.fromkeys(edges.irregular.keys() & targets.keys())).get
-                listed[tangle] = scope.to_list(_KEY, targets, targets_of, lambda paths: [min(paths)])
+                targets_of = partial(_unless_irregular, edges, targets)
+                listed[tangle] = scope.leave_out_known(_KEY, targets, targets_of, lambda paths: [min(paths)])
     # They are read now, as a cycle may be asked for when the graph is closed.
     shown = {path: tangle.targets[path] for tangle in listed for path in tangle.nodes_on_cycles(listed[tangle])}
     outgoing |= _imports_along(scope, shown)
@@ -100,6 +100,10 @@ def of_groups(scope: Scope, rule: Rule, by: str, depth: int) -> Iterator[tuple[T
         imports = tangle.imports_of(inside)
         if _is_covered(scope, rule, (found.source for found in imports)):
             yield tangle, [found for found in imports if scope.wants(found.source)]
+
+
+def _unless_irregular(edges: Edges, targets: Targets, path: str) -> tuple[str, ...] | None:
+    return None if path in edges.irregular else targets[path]
 
 
 def _is_covered(scope: Scope, rule: Rule, paths: Iterable[str]) -> bool:

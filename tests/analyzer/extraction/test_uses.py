@@ -15,7 +15,7 @@ TYPES = [
     *("let x: A; enum E { A }", "let x: A; export { y as A }", "let x: A; export { A } from 'b'"),
     *("class X { y: A; @D z: string }", "class X { @D y: A[] }", "class X { @D y: Promise<A> }"),
     *("class X { @D y: A | B }", "@D class X { m(y: A) {} }", "class X { @D m() {} get y(): A {} }"),
-    "class X { @D m() { let y: A } }",
+    *("class X { @D m() { let y: A } }", "let x: A; export * as A from 'b'"),
 ]
 METADATA = [
     *("class X { @D y: A }", "class X { @D y?: A.B<string> | null }", "class X { @D() /* c */ m(): (A) {} }"),

@@ -33,7 +33,10 @@ RULES = {
         {"name": "db", "paths": ["src/db/**"], "mayImport": ["ui"]},
     ],
     "cycles": {},
-    "forbid": [{"name": "far", "from": "src/ui/f0.ts", "to": "src/db/f0.ts", "transitive": True}],
+    "forbid": [
+        {"name": "far", "from": "src/ui/f0.ts", "to": "src/db/f0.ts", "transitive": True},
+        {"name": "own", "from": "src/ui/<name>.ts", "to": "src/db", "allow": "src/db/<name>.ts", "transitive": True},
+    ],
 }
 
 
@@ -121,7 +124,7 @@ def test_leaving_out_what_is_known_changes_no_answer(repo, seed, rules):
         drift = drift_since(workspace, start, config)
         new = new_violations(at_start, whole.violations, workspace.tree, config)
         assert set(entries_of(drift.gained + drift.excused)) == set(entries_of(new))
-        return min(abridged.left_out, short.report.left_out), len(new)
+        return min(abridged.unlisted, short.report.unlisted), len(new)
 
     counts = []
     for step in range(12):
@@ -130,3 +133,11 @@ def test_leaving_out_what_is_known_changes_no_answer(repo, seed, rules):
             repo.commit()  # The base then lacks some of the baselined violations, and has others.
         counts.append(ask_once(project, check))
     assert all(map(any, zip(*counts, strict=True)))
+
+
+def test_tangles_that_were_stored_later_than_the_edges_can_lose_a_file(repo):
+    kept = "import './c'; import './d';"
+    repo.write({"a.ts": kept, "y.ts": "", "z.ts": ""} | dict.fromkeys(["b.ts", "c.ts", "d.ts"], "import './a';"))
+    repo.configure(cycles={}).commit().run("precheck", "z.ts", stdin="import './y';")
+    assert len(repo.write({"a.ts": f"import './b'; {kept}"}).violations()) == 6
+    assert len(repo.write({"a.ts": kept}).violations()) == 4

@@ -53,7 +53,7 @@ class ChainSearch:
             return place_imported(found) in forbidden and rule.meets_conditions(found, graph)
 
         edges = edges_of(graph, rule.loads, with_type_only=rule.document.get("typeOnly") is not False)
-        chains = Chains(self._scope, ("forbid", rule.name), edges, is_end)
+        chains = Chains(self._scope, ("forbid", rule.name), edges, is_end, is_partial=bool(rule.captures))
         for found, last, chain in chains.links(starts, dict.fromkeys(last_files, ())):
             end = last.target or f"the package {last.package or last.specifier}"
             what = "" if last is found else f", which leads to {end}"
