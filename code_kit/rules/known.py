@@ -51,7 +51,8 @@ class KnownEntries(NamedTuple):
         return KnownEntries({rule: {path: self.targets[rule][path] for path in files[rule]} for rule in files}, [])
 
     def number_in(self, files: FilesByRule) -> int:
-        return sum(sum(map(len, map(self.targets[rule].__getitem__, files[rule]))) for rule in files)
+        """How many entries some files have."""
+        return sum(len(own) for rule in files for path, own in self.targets[rule].items() if path in files[rule])
 
     def joined(self, other: "KnownEntries") -> "KnownEntries":
         """With those of other files."""

@@ -7,6 +7,7 @@ from code_kit.index.graph.model import PATH_SEPARATOR, Import, are_types
 from code_kit.rules.rule import Rule
 
 MAX_CHAIN_HOPS = 100
+CHAIN_ADVICE = "Cut the chain: use `import type`, split the file that needs both sides, or pass the dependency in."
 
 
 class Entry(NamedTuple):

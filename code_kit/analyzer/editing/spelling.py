@@ -12,10 +12,10 @@ from code_kit.analyzer.editing.endings import Example, endings
 from code_kit.analyzer.languages import JAVASCRIPT, SCRIPTS
 from code_kit.analyzer.resolution.packages import Package, split_name
 from code_kit.analyzer.resolution.resolver import Importer, Resolver
+from code_kit.analyzer.resolution.targets import NO_FILE
 from code_kit.documents import field
 from code_kit.paths import basename, below, parent
 
-_NO_FILE = "no-such-file-of-code-kit.js"
 _BESIDE_KINDS = ("style", "url", "reference")
 """For these, a specifier without `./` may be relative too."""
 
@@ -61,8 +61,8 @@ class Speller:
 
     def folder_of(self, importer: Importer, prefix: str) -> str | None:
         """Where an alias, with its slash, leads."""
-        path = self._resolve(importer.widened(), prefix + _NO_FILE, "import", False).path
-        return parent(path) if path and basename(path) == _NO_FILE else None
+        path = self._resolve(importer.widened(), prefix + NO_FILE, "import", False).path
+        return parent(path) if path and basename(path) == NO_FILE else None
 
     def aliases(self, importer: Importer) -> list[str]:
         """The names that settings declare. One that ends in a slash stands for a folder."""

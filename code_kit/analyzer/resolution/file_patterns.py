@@ -8,12 +8,11 @@ from code_kit.analyzer.extraction.found import FilePattern
 from code_kit.analyzer.languages import DECLARATIONS
 from code_kit.analyzer.resolution.member_globs import matches_glob
 from code_kit.analyzer.resolution.resolver import Resolver
-from code_kit.analyzer.resolution.targets import Importer, UnknownFilesError
+from code_kit.analyzer.resolution.targets import NO_FILE, Importer, UnknownFilesError
 from code_kit.globs import expand
 from code_kit.paths import basename, join, parent
 from code_kit.patterns import searcher
 
-_NO_FILE = "no-such-file-of-code-kit.js"
 _WILD = r"[*?\[{|]|[@+!]\("
 _COMPILED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
 
@@ -96,8 +95,8 @@ class FilePatterns:
         if specifier.startswith("/"):
             return join(importer.package.folder if importer.package else "", "." + specifier)
         # An alias leads to its folder by the file that an import would be. So every kind of alias is followed.
-        target = self._resolver.resolve(importer, f"{specifier.rstrip('/')}/{_NO_FILE}", "import")
-        if not target.path or basename(target.path) != _NO_FILE:
+        target = self._resolver.resolve(importer, f"{specifier.rstrip('/')}/{NO_FILE}", "import")
+        if not target.path or basename(target.path) != NO_FILE:
             raise UnknownFilesError(f"the specifier of this import is computed, and {specifier} is no known folder")
         return parent(target.path)
 

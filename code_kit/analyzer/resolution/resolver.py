@@ -10,7 +10,7 @@ from code_kit.analyzer.resolution.finder import Files, Finder
 from code_kit.analyzer.resolution.frameworks import NUXT
 from code_kit.analyzer.resolution.local import Local
 from code_kit.analyzer.resolution.packages import MANIFESTS, Package, Packages
-from code_kit.analyzer.resolution.targets import UNKNOWN_ALIAS, WRONG_CASE, Importer, Target
+from code_kit.analyzer.resolution.targets import NO_FILE, UNKNOWN_ALIAS, WRONG_CASE, Importer, Target
 from code_kit.analyzer.resolution.tool_configs import ToolConfigs
 from code_kit.analyzer.resolution.tools import CONFIG_EXTENSIONS, is_tool_config
 from code_kit.analyzer.resolution.tsconfig import TSCONFIGS, TsConfig, TsConfigs
@@ -92,7 +92,8 @@ class Resolver:
             target = self._stylesheet(importer, request) if kind == "style" else self._other(importer, request, kind)
         if target.state == "file":
             return with_variants(self.finder, importer, target, request)
-        if target.state == "unresolved" and target.path and (real := self.finder.in_other_case(target.path)):
+        is_missing = target.state == "unresolved" and not request.endswith(NO_FILE)
+        if is_missing and target.path and (real := self.finder.in_other_case(target.path)):
             return target._replace(path=real, reason=WRONG_CASE)
         return target
 

@@ -8,6 +8,8 @@ from code_kit.analyzer.resolution.tsconfig import TsConfig
 UNKNOWN_ALIAS = "unknown alias"
 BROKEN_ALIAS = "no such file behind the alias"
 WRONG_CASE = "its letter case differs from the file's"
+NO_FILE = "no-such-file-of-code-kit.js"
+"""Resolving this name behind an alias tells which folder the alias stands for."""
 
 
 class UnknownFilesError(Exception):

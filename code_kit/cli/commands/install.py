@@ -90,7 +90,9 @@ def command(
         show_json({"hosts": [host.name for host in hosts], "files": items, "notes": notes, "dryRun": dry_run})
     else:
         _show_diff(changes if dry_run else edits)  # The skills are many pages long.
-        _show(changes, notes, dry_run, remove, user)
+        _show(changes, notes, dry_run, remove)
+        if not (dry_run or remove) and any(change.action != "unchanged" for change in changes):
+            show([_next_steps(user, for_agents=bool(hosts) or skills)])
 
 
 def _show_diff(changes: list[FileChange]) -> None:
@@ -98,13 +100,17 @@ def _show_diff(changes: list[FileChange]) -> None:
         show([styled(line, _COLOURS[line[0]]) if line[0] in _COLOURS else line for line in diff])
 
 
-def _show(changes: list[FileChange], notes: list[str], dry_run: bool, remove: bool, user: bool) -> None:
+def _show(changes: list[FileChange], notes: list[str], dry_run: bool, remove: bool) -> None:
     changed = [change for change in changes if change.action != "unchanged"]
     lines = [f"{f'Would {one.action}' if dry_run else _DONE[one.action]} {one.name}." for one in changed]
     if not changed:
         lines.append("There is nothing to remove." if remove else "Everything is up to date.")
     lines += (line for note in notes for line in note.split("\n"))
-    if changed and not dry_run and not remove:
-        steps = "Restart" if user else "Commit these files, and restart"
-        lines.append(f"{steps} any agent that is running. Try the hooks with: code-kit doctor")
     show(lines)
+
+
+def _next_steps(user: bool, *, for_agents: bool) -> str:
+    if not for_agents:
+        return "Commit the workflow."
+    steps = "Restart" if user else "Commit these files, and restart"
+    return f"{steps} any agent that is running. Try the hooks with: code-kit doctor"

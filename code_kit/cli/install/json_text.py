@@ -50,7 +50,8 @@ class JsonText:
         indent = self._indent_at(members[-1].start) if is_spread else outer + self._step
         label = f"{json.dumps(json_path[-1])}: " if isinstance(json_path[-1], str) else ""
         added = self._line_end + indent + label + self._spelled(value, indent)
-        added += "," * bool(members and members[-1].comma)
+        if members and members[-1].comma:
+            added += ","
         end = len(self.text[:closing].rstrip())  # After any comment on the last member.
         if line_end := re.search(r"\r?\n", self.text[end:closing]):
             end += line_end.start()

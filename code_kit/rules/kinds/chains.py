@@ -15,8 +15,6 @@ from code_kit.rules.violation import MAX_CHAIN_HOPS
 if TYPE_CHECKING:
     from code_kit.index.queries.edges import Edges, Outgoing
 
-ADVICE = "Cut the chain: use `import type`, split the file that needs both sides, or pass the dependency in."
-
 _ON_CLIENT = "//"
 """The search goes by *stops*: a file's path, with this at its end once the chain has passed a `use client` file."""
 

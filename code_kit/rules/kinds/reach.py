@@ -9,13 +9,13 @@ from code_kit.globs import Globs
 from code_kit.index.algorithms.traversal import Targets, grouped, reachable
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
-from code_kit.rules.kinds.chains import ADVICE, Chains, Link
+from code_kit.rules.kinds.chains import Chains, Link
 from code_kit.rules.kinds.kind import GLOBS, NAMES, RuleKind, rule_schema
 from code_kit.rules.kinds.layers import unknown_layers
 from code_kit.rules.kinds.packages import matches_package, names_package
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.rule import Document, Layer, Problems, Rule
-from code_kit.rules.violation import Violation, violation_of
+from code_kit.rules.violation import CHAIN_ADVICE, Violation, violation_of
 from code_kit.wording import listed
 
 _Files = tuple[set[str], Targets]
@@ -137,7 +137,7 @@ class _Ends:
             "reach",
             found,
             message,
-            ADVICE,
+            CHAIN_ADVICE,
             by_package=by_package,
             name=self._layer,
             chain=chain,

@@ -14,9 +14,9 @@ from code_kit.index.queries.captures import Captures, capture_names, filled, mat
 from code_kit.index.queries.selectors import Selector, Selectors, selectors_in
 from code_kit.paths import parent
 from code_kit.patterns import searcher
-from code_kit.rules.kinds import chains
 from code_kit.rules.kinds.selecting import in_words
 from code_kit.rules.rule import Document, Rule
+from code_kit.rules.violation import CHAIN_ADVICE
 
 if TYPE_CHECKING:
     from code_kit.analyzer.resolution.packages import Package
@@ -58,7 +58,7 @@ class ForbidRule(Rule):
         if self.loads == [EAGER]:
             return "Load it later with `import()`, or take only its types with `import type`."
         if self.is_transitive:
-            return chains.ADVICE
+            return CHAIN_ADVICE
         if "declaredIn" in document:
             return "List the package in another field of package.json, or do without it here."
         if document.get("typeOnly") is False or (self.loads and NEVER not in self.loads):
