@@ -28,7 +28,7 @@ class KnownEntries(NamedTuple):
             by_file[entry.rule, entry.name, shared(entry.source, entry.source)].append(entry)
         known = cls({}, [])
         for (rule, name, source), own in by_file.items():
-            if all(map(_is_plain, own)):
+            if all(map(is_plain, own)):
                 targets = tuple(sorted({shared(entry.target, entry.target) for entry in own}))
                 known.targets.setdefault((rule, name), {})[source] = targets
             else:
@@ -73,6 +73,6 @@ class KnownEntries(NamedTuple):
 NONE_KNOWN = KnownEntries({}, [])
 
 
-def _is_plain(entry: Entry) -> bool:
+def is_plain(entry: Entry) -> bool:
     """Whether its two paths say all. A package.json may be the stand-in for an unresolved import."""
     return bool(entry.target) and not entry.type_only and not entry.target.endswith("package.json")

@@ -1,6 +1,7 @@
 """The gate for CI: judges a whole tree, and holds its baseline and its config to those of the merge base."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from code_kit.index.graph.graph import Graph
@@ -8,16 +9,16 @@ from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
 from code_kit.notes import Note
-from code_kit.rules.baseline.file import BaselineError
+from code_kit.rules.baseline.file import Baseline, BaselineError
 from code_kit.rules.baseline.matching import entries_of, excuses, match_entries, new_violations
 from code_kit.rules.checks.blind_spots import blind_spots, new_blind_spots, not_judged
 from code_kit.rules.checks.earlier import Earlier
 from code_kit.rules.checks.loosening import loosening
 from code_kit.rules.checks.subject import Subject, baseline_in
-from code_kit.rules.checks.tree import Report, report_in, report_on, with_advice
+from code_kit.rules.checks.tree import Report, report_in, with_advice
 from code_kit.rules.config.model import Config
 from code_kit.rules.config.widening import widenings
-from code_kit.rules.judge import judge, scope_of
+from code_kit.rules.judge import judge, scope_of, violations_in
 from code_kit.rules.known import NONE_KNOWN, KnownEntries
 from code_kit.rules.violation import Entry, Violation
 
@@ -39,12 +40,13 @@ class Verdict(NamedTuple):
 
 
 def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool, is_abridged: bool = False) -> Verdict:
-    """Without a base, the tree is judged against its baseline alone. For `is_abridged`, see `report_on`."""
+    """Without a base, the tree is judged against its baseline alone.
+
+    If it `is_abridged`, most of the baselined violations are only counted.
+    """
     tree, base, config, baseline, base_config = subject
     if base:
-        workspace.prepare_for_others(
-            config.graph_options, tree, lambda graph: report_on(graph, config, baseline, is_abridged=True)
-        )
+        workspace.prepare_for_others(config.graph_options, tree, partial(_judge_once, config=config, baseline=baseline))
     scope = scope_of(workspace.graph(config.graph_options, tree), config)
     earlier = base and Earlier(workspace, base, base_config or config, tree)
     recorded = baseline.known(scope.graph)
@@ -80,6 +82,10 @@ def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool, is_
         failures += {note[:2]: note for note in spots if note[:2] not in told}.values()
     widened = widenings(earlier.config, config) + earlier.changed_tags if is_changed else []
     return Verdict(report._replace(violations=earlier.added_first(violations)), loosened, failures, notices, widened)
+
+
+def _judge_once(graph: Graph, config: Config, baseline: Baseline) -> None:
+    violations_in(scope_of(graph, config, known=baseline.known(graph)), config.kinds)
 
 
 def _nested_roots(tree: Listing) -> list[str]:

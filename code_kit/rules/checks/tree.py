@@ -42,13 +42,15 @@ class Report(NamedTuple):
     idle_exceptions: list[IdleException]
     unchecked: Unchecked
     unlisted: int = 0
-    """How many more violations there are, all baselined and each in a finding of which one is listed."""
+    """How many more violations there are, all of them baselined."""
 
 
 def report_on(graph: Graph, config: Config, baseline: Baseline, *, is_abridged: bool = False) -> Report:
     """If it `is_abridged`, it leaves out most of the baselined imports of each cycle and chain."""
     known = baseline.known(graph)
-    return report_in(scope_of(graph, config, known=known if is_abridged else NONE_KNOWN), config, known)
+    scope = scope_of(graph, config, known=known if is_abridged else NONE_KNOWN)
+    scope.shows_known = True
+    return report_in(scope, config, known)
 
 
 def report_in(scope: Scope, config: Config, baseline: KnownEntries) -> Report:

@@ -29,7 +29,9 @@ class Scope:
         self.only = None if only is None else set(only)
         """The files whose violations are wanted, if not all."""
         self.known = NONE_KNOWN
-        """Set to leave out the violations of a cycle or a chain that are just these, as there may be very many."""
+        """Set to leave out the violations of each file that has just these, as there may be very many."""
+        self.shows_known = False
+        """Set to leave them out only in cycles and chains, each of which is shown as one finding."""
         self.left_out: dict[RuleKey, set[str]] = {}
         """The files whose violations were left out."""
         self.known_places: Places | None = None

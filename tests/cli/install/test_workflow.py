@@ -123,3 +123,9 @@ def test_a_workflow_from_before_merge_queues_is_brought_up_to_date_unless_it_was
     assert layered.read(WORKFLOW) == earlier + "# Ours.\n"
     layered.write({WORKFLOW: earlier}).run(*INSTALL, "--remove")
     assert WORKFLOW not in tree(layered)
+
+
+def test_a_workflow_alone_needs_no_agent_restarted(layered):
+    assert layered.run(*INSTALL, "--source", "https://example.com/code-kit.git").stdout.endswith(
+        "Commit the workflow.\n"
+    )

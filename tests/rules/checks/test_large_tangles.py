@@ -35,6 +35,7 @@ RULES = {
     "cycles": {},
     "forbid": [
         {"name": "far", "from": "src/ui/f0.ts", "to": "src/db/f0.ts", "transitive": True},
+        {"name": "near", "from": "src/lib", "to": "src/ui"},
         {"name": "own", "from": "src/ui/<name>.ts", "to": "src/db", "allow": "src/db/<name>.ts", "transitive": True},
     ],
 }
@@ -111,8 +112,8 @@ def test_leaving_out_what_is_known_changes_no_answer(repo, seed, rules):
     start = ask_once(project, take_start, config)
     at_start = ask_once(project, lambda workspace: entries_of(judge(workspace.graph(config.graph_options), config)))
 
-    def text(report):
-        return [*report_lines(report), totals(report)], report.undecided
+    def text(report, *, with_baselined=True):
+        return [*report_lines(report, with_baselined=with_baselined), totals(report)], report.undecided
 
     def check(workspace):
         graph, baseline = workspace.graph(config.graph_options), load_baseline(project)
@@ -120,7 +121,8 @@ def test_leaving_out_what_is_known_changes_no_answer(repo, seed, rules):
         assert text(abridged) == text(whole)
         subject = subject_of(workspace.tree, "main", None)
         short, full = (verify(workspace, subject, allow_loosening=False, is_abridged=mode) for mode in (True, False))
-        assert (text(short.report), short[1:]) == (text(full.report), full[1:])
+        assert text(short.report, with_baselined=False) == text(full.report, with_baselined=False)
+        assert short[1:] == full[1:] and short.report.unlisted > 0
         drift = drift_since(workspace, start, config)
         new = new_violations(at_start, whole.violations, workspace.tree, config)
         assert set(entries_of(drift.gained + drift.excused)) == set(entries_of(new))
