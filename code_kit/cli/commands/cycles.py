@@ -46,7 +46,7 @@ def command(invocation: Invocation, by: str, depth: int | None, all_imports: boo
         tangles = find_cycles(graph, by, depth or DEFAULT_DEPTH, all_imports=all_imports, is_excluded=is_excluded)
         files = [path for tangle in tangles for path in tangle.members] if by == "file" and not all_imports else []
         cuts = {edge for tangle in tangles for edge in tangle.cut}
-        return tangles, cuts_by_fix(graph, files, cuts) if files else set()
+        return tangles, cuts_by_fix(graph, set(files), cuts) if files else set()
 
     found, by_fix = invocation.ask_all_files(cycles)
     if invocation.as_json:

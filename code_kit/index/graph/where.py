@@ -50,7 +50,7 @@ def holds(function: Callable[..., Any]) -> Condition:
 
 
 def one_of(field: str, values: Collection[str]) -> Condition:
-    """For a field of an import, such as `target` or `source_layer`."""
+    """For a field of an import, such as `target`. The values are read again for each batch of files."""
     import json  # The hook has it already, and a command seldom needs it.
 
     return Condition(f"{field} IN (SELECT value FROM json_each(?))", (json.dumps(list(values)),))

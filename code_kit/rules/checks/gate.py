@@ -69,7 +69,8 @@ def verify(workspace: Workspace, subject: Subject, *, allow_loosening: bool, is_
     by_its_own_rules = entries_of(judge(earlier.graph, earlier.config)) if is_changed else []
     violations = report.violations
     if entries := recorded.listed(without=scope.left_out):
-        in_old_baseline = _entries_in(workspace.graph(config.graph_options, base)).listed(without=scope.left_out)
+        base_graph = workspace.graph(config.graph_options, base)
+        in_old_baseline = _entries_in(base_graph, subject).listed(without=scope.left_out)
         by_todays_rules = others_on_base + same_on_base.listed(without=scope.left_out)
         violations = _without_revived(violations, by_todays_rules + by_its_own_rules, tree, config)
         failures += map(_grown, _growth(entries, in_old_baseline + by_todays_rules, report, tree, config))
@@ -111,7 +112,12 @@ def _without_revived(
     ]
 
 
-def _entries_in(base: Graph) -> KnownEntries:
+def _entries_in(base: Graph, subject: Subject) -> KnownEntries:
+    old, new = (
+        side.blobs.get(side.real(side.project.from_top(BASELINE_PATH))) for side in (base.listing, subject.tree)
+    )
+    if old and old == new:
+        return subject.baseline.known(base)
     try:
         return baseline_in(base.snapshot).known(base)
     except BaselineError:  # The branch may be the one that mends it.

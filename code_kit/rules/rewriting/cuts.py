@@ -2,7 +2,6 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Collection
 
 from code_kit.index.algorithms.traversal import tangles
 from code_kit.index.graph import where
@@ -13,10 +12,11 @@ from code_kit.rules.rewriting.origins import Origins
 Edge = tuple[str, str]
 
 
-def cuts_by_fix(graph: Graph, members: Collection[str], cuts: set[Edge]) -> set[Edge]:
+def cuts_by_fix(graph: Graph, members: set[str], cuts: set[Edge]) -> set[Edge]:
     """Those of some cuts in the files of all tangles. No rule but that against cycles counts."""
     imports: dict[Edge, list[Import]] = defaultdict(list)
-    for found in graph.imports(members, where.OF_A_FILE, where.one_of("target", members), where.LOADS_EAGERLY):
+    stays_inside = where.holds(lambda target: target in members)
+    for found in graph.imports(members, where.OF_A_FILE, stays_inside, where.LOADS_EAGERLY):
         imports[found.source, found.target or ""].append(found)
     replacements = _replacements(graph, {edge: imports[edge] for edge in cuts})
     if replacements:  # Whether one of these adds a cycle depends on the others.

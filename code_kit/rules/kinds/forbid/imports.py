@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Set
 
 from code_kit.analyzer.languages import DECLARATIONS
+from code_kit.batches import batches
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.index.queries.places import leads_to, package_at, path_at, place_imported
@@ -63,7 +64,11 @@ class ImportSearch:
 
     def _imports(self, sources: list[str], places: Set[str], conditions: list[where.Condition]) -> list[Import]:
         suspects = [source for source in sources if not places.isdisjoint(self._imported[source])] if places else []
-        return self._graph.imports(suspects, *conditions, leads_to(places)) if suspects else []
+        imports: list[Import] = []
+        for files in batches(sorted(suspects)):  # Each statement gets only its own places, or the time is quadratic.
+            imported = places & set().union(*map(self._imported.__getitem__, files))
+            imports += self._graph.imports(files, *conditions, leads_to(imported))
+        return imports
 
     def _declared(self, rule: ForbidRule, places: Set[str], sources: list[str]) -> set[str]:
         """The packages that meet `declaredIn` for any of the importers."""
