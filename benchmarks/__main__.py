@@ -20,7 +20,7 @@ from benchmarks.results import Results
 from benchmarks.scenarios import GROUPS
 from benchmarks.workspace import LARGE, Workspace
 
-_SIZES = [1_000, 10_000, 100_000]
+_SIZES = [1_000, 10_000, 30_000, 100_000]
 
 
 def main() -> int:

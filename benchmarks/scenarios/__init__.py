@@ -22,6 +22,7 @@ GROUPS = {
     "commands": Group("Commands, with one file changed", commands.scenarios, Effort(3, 0.7)),
     "hooks": Group("Hook events", hooks.events, Effort(15, 0.7)),
     "rule-hooks": Group("The hook and the gate with all rules", all_rules.hook_and_commands, Effort(9, 1.5)),
+    "rule-commands": Group("Commands with all rules", all_rules.each_command, Effort(3, 0.7)),
     "many-rules": Group("With and without fifty forbid rules", many_rules.scenarios, Effort(15, 3.0)),
     "move": Group("Moving a folder", moving.scenarios, Effort(7, 12.0)),
     "lanes": Group("With a lead and lanes", lanes.scenarios, Effort(15, 0.6)),

@@ -7,14 +7,14 @@ from benchmarks import peers
 from benchmarks.layers import relative_specifier
 from benchmarks.measure import Scenario
 from benchmarks.processes import Call, Outcome
-from benchmarks.scenarios import checks, hooks
+from benchmarks.scenarios import checks, commands, hooks
 from benchmarks.scenarios.common import bare_python, command, git_status, printing, silent, warm_baseline
 from benchmarks.workspace import Workspace
 
 NEW_EDGE, CLOSING_EDGE = "Edit, new edge", "Edit, closes a cycle"
 IDLE_BASH, IDLE_STOP = "PostToolUse Bash, no change", "Stop, no change"
 ALLOWED = "code-kit, as text after an allowed import"
-AFTER_EDIT = "PostToolUse Bash, one file changed"
+AFTER_EDIT, STOP_AFTER_EDIT = "PostToolUse Bash, one file changed", "Stop, one file changed"
 VERIFY = "verify --base HEAD"
 _TESTS = ["**/*.{test,spec}.*", "**/{test,tests,__tests__,integration-tests}"]
 
@@ -61,6 +61,11 @@ def beside_peers(workspace: Workspace, programs: dict[str, str]) -> list[Scenari
     return [*checks.beside_peers(workspace, programs, with_cycles=True), allowed]
 
 
+def each_command(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
+    adopt_all_rules(workspace)
+    return commands.each_command(workspace)
+
+
 def hook_and_commands(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
     adopt_all_rules(workspace)
     agent, probe = hooks.Agent(workspace), workspace.probe
@@ -71,9 +76,18 @@ def hook_and_commands(workspace: Workspace, programs: dict[str, str]) -> list[Sc
         workspace.run_untimed(agent.after_shell())
         return event
 
-    def after_an_edit() -> Call:
+    def after_an_edit(event: Call) -> Call:
         workspace.edit(probe.legal)
-        return agent.after_shell()
+        return event
+
+    def told_or_silent(outcome: Outcome) -> None:
+        (printing(probe.path) if outcome.stdout else silent)(outcome)
+
+    def stop() -> Call:
+        return agent.event("Stop", stop_hook_active=False)
+
+    def start() -> Call:
+        return after_an_edit(agent.event("SessionStart", source="startup", session_id=workspace.unique()))
 
     return [
         bare_python(workspace),
@@ -84,8 +98,10 @@ def hook_and_commands(workspace: Workspace, programs: dict[str, str]) -> list[Sc
             CLOSING_EDGE, lambda: agent.importing(probe.imported, probe.imported_text, back), hooks.refusing(back)
         ),
         Scenario(IDLE_BASH, lambda: after_the_same_tree(agent.after_shell()), silent),
-        Scenario(IDLE_STOP, lambda: after_the_same_tree(agent.event("Stop", stop_hook_active=False)), silent),
-        Scenario(AFTER_EDIT, after_an_edit, lambda outcome: printing(onward)(outcome) if outcome.stdout else None),
+        Scenario(IDLE_STOP, lambda: after_the_same_tree(stop()), silent),
+        Scenario(AFTER_EDIT, lambda: after_an_edit(agent.after_shell()), told_or_silent),
+        Scenario(STOP_AFTER_EDIT, lambda: after_an_edit(stop()), told_or_silent),
+        Scenario("SessionStart", start, printing(probe.layer.name)),
         warm_baseline(workspace)._replace(is_yardstick=False),
         command(workspace, VERIFY, "violation", (0, 1))._replace(warms_up=True),
     ]

@@ -20,8 +20,12 @@ ABOUT_THE_GRAPH = (
 
 
 def scenarios(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
-    probe = workspace.probe
     workspace.adopt({})
+    return each_command(workspace)
+
+
+def each_command(workspace: Workspace) -> list[Scenario]:
+    probe = workspace.probe
     timed = partial(command, workspace)
     name = PurePosixPath(probe.imported).stem
     # The draft lets the edited file's layer import every other.
@@ -60,6 +64,7 @@ def scenarios(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
         timed("find --orphans --json", "{"),
         timed("sql QUERY", QUERY="SELECT kind, count(*) FROM imports GROUP BY kind"),
         timed("diff --config DRAFT", probe.layer.name, DRAFT=str(workspace.scratch / "draft.json")),
+        timed("fix --dry-run --json", "remaining", (0, 1)),
         timed("init --dry-run"),
         timed("adapters"),
         timed("install --host codex --dry-run", "hook"),
