@@ -1,5 +1,7 @@
 """Lists the violations of a tree. A plain `code-kit baseline` comes here without click, a quarter of its start-up."""
 
+from functools import partial
+
 from code_kit.cli.invocation import Invocation
 from code_kit.cli.reporters.as_json import report_json, show_json, unchecked_json
 from code_kit.cli.reporters.terminal import show
@@ -8,9 +10,18 @@ from code_kit.index.graph.graph import Graph
 from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
 from code_kit.rules.checks.tree import Report, report_on, with_advice
 
+FOR_MOST_RULES = (
+    "code_kit.rules.kinds.tangles",
+    "code_kit.rules.kinds.forbid.imports",
+    "code_kit.rules.kinds.unmatched",
+    "code_kit.rules.rewriting.advice",
+    "regress",
+)
+
 
 def list_violations(invocation: Invocation, paths: tuple[str, ...] = (), *, summary: bool = False) -> int:
     config, baseline = invocation.required_config(), load_baseline(invocation.project) or NO_BASELINE
+    invocation.workspace.meanwhile += [lambda: config.kinds, *(partial(__import__, name) for name in FOR_MOST_RULES)]
 
     def listing(graph: Graph) -> Report:
         is_folded = not (paths or summary or invocation.as_json)

@@ -3,7 +3,7 @@
 import sqlite3
 from _thread import RLock
 from collections.abc import Callable, Mapping, Set
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
 
 from code_kit.analyzer.extraction.found import Extraction
@@ -39,7 +39,7 @@ FOR_A_CHANGED_FILE = (
     "code_kit.index.queries.places",
     "code_kit.analyzer.extraction.exports",
 )
-"""The modules that most questions about a tree go on to need. A large one takes git longer than they take to import."""
+"""The modules that most questions about a tree go on to need."""
 
 
 class Workspace:
@@ -48,6 +48,9 @@ class Workspace:
     def __init__(self, project: Project, *, progress: "Progress | None" = None, tree: "Listing | None" = None) -> None:
         """`tree` is the working tree, if that has just been listed."""
         self.project = project
+        self.meanwhile: list[Callable[[], object]] = [partial(__import__, name) for name in FOR_A_CHANGED_FILE]
+        """What is probably needed later, and so is done while git lists a large tree."""
+        self.meanwhile.append(lambda: self._index_path)
         self._progress = progress
         self._lock = RLock()
         self._uses_index = True
@@ -220,7 +223,7 @@ class Workspace:
     def _list_files(self, tree: "Listing | None") -> "Listing":
         from code_kit.index.snapshots.worktree import working_tree
 
-        self._unchanged.append(listing := tree or working_tree(self.project, FOR_A_CHANGED_FILE))
+        self._unchanged.append(listing := tree or working_tree(self.project, self.meanwhile))
         return listing
 
     def _linker(self, snapshot: Snapshot, options: GraphOptions) -> "Linker":

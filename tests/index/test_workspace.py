@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from code_kit.cli.violations import FOR_MOST_RULES
 from code_kit.index.graph import where
 from code_kit.index.project import locate
 from code_kit.index.snapshots.commits import commit_tree
@@ -143,7 +144,7 @@ def test_an_edited_graph_fits_the_last_ones_summary_to_what_differs_between_them
         assert workspace.ask(summary, {order: b"2"}) == ["nothing"]
 
 
-@pytest.mark.parametrize("name", FOR_A_CHANGED_FILE)
+@pytest.mark.parametrize("name", [*FOR_A_CHANGED_FILE, *FOR_MOST_RULES])
 def test_what_is_imported_while_git_runs_exists(name):
     """Only a large repository gets that far."""
     assert importlib.util.find_spec(name)

@@ -28,6 +28,9 @@ def drift_in(project: Project, config: Config, start: Start, state: SessionState
         with Workspace(project, tree=tree) as workspace:
             rules = config if is_finishing else config.for_edits
             drift = workspace.ask(drift_since, start, rules, is_finishing=is_finishing)
-            if not any(drift) and not workspace.tree.unsettled:
-                state.keep(fact, [*given, workspace.tree.digest()])
+            if drift.is_clean and not workspace.tree.unsettled:
+                # Where a stop would check no more than this has, it need not check again.
+                is_all = drift.has_no_blind_spots and all(kind.for_edits() for kind in config.kinds)
+                for name in CLEAN_TREES if is_all else [fact]:
+                    state.keep(name, [*given, workspace.tree.digest()])
             return drift

@@ -5,7 +5,7 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
 from code_kit.analyzer.languages import WITH_IMPORTS
@@ -22,8 +22,8 @@ from code_kit.paths import is_installed
 _HASHED = (*WITH_IMPORTS, ".json", ".yaml")
 
 
-def working_tree(project: Project, to_import: Iterable[str] = ()) -> Listing:
-    """Some modules are imported for as long as git still runs."""
+def working_tree(project: Project, meanwhile: Iterable[Callable[[], object]] = ()) -> Listing:
+    """For as long as git still runs, it takes the steps of `meanwhile`."""
     if not project.git_dir:
         listing = Listing(project, {}, "work", 40)
         listing.only_in_git = set()
@@ -34,7 +34,7 @@ def working_tree(project: Project, to_import: Iterable[str] = ()) -> Listing:
     if running.private_index:
         found = None
         with contextlib.suppress(git.GitError):
-            found = _from_git(project, running, to_import)
+            found = _from_git(project, running, meanwhile)
         index_copy.release(running.private_index, is_damaged=not found)
         if found:
             return found
@@ -59,11 +59,13 @@ def parse_index(project: Project, entries: str, slot: str | None) -> tuple[Listi
     return listing, distrusted
 
 
-def _from_git(project: Project, running: status.Status, to_import: Iterable[str] = ()) -> Listing | None:
+def _from_git(
+    project: Project, running: status.Status, meanwhile: Iterable[Callable[[], object]] = ()
+) -> Listing | None:
     try:
         listing, distrusted, attribute_files = _tracked(project, running)
-        for name in takewhile(lambda _name: running.changed.poll() is None, to_import):
-            __import__(name)
+        for step in takewhile(lambda _step: running.changed.poll() is None, meanwhile):
+            step()
         changes = git.fields(as_text(git.finish(running.changed)))
     finally:
         git.stop(running.changed)

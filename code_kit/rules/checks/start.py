@@ -30,6 +30,12 @@ class Drift(NamedTuple):
     unread: list[Note]
     blind_spots: dict[str, Note]
     """What can no longer be judged, by a key that stays the same until it is mended."""
+    has_no_blind_spots: bool = False
+    """Whether it is known to have no new ones, even if they were not asked for."""
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.gained or self.excused or self.unread or self.blind_spots)
 
 
 def start_at_head(project: Project, config: Config) -> Start:

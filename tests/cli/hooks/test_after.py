@@ -198,3 +198,21 @@ def test_an_unchanged_tree_is_not_judged_again(layered, event):
     assert [call(), call()] == [(True, False), (False, False)]
     layered.write({ORDER: BAD})
     assert call() == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("rules", "files", "is_judged", "is_refused"),
+    [
+        ({}, {ORDER: "export const order = 2;"}, False, False),
+        ({}, {ORDER: "import './missing';"}, True, True),
+        ({}, {"src/other.json": "{}"}, True, False),
+        ({"unreachable": {"entries": "src/*/*"}}, {"src/alone.ts": ""}, True, True),
+    ],
+)
+def test_a_stop_does_not_repeat_what_was_checked_after_the_last_tool(layered, rules, files, is_judged, is_refused):
+    agent = Agent(layered.configure(layers=LAYERS, **rules).commit())
+    agent.send("start")
+    layered.write(files)
+    assert agent.shell("./generate", "after").is_silent
+    reply = agent.send("stop", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert ("code_kit.rules.judge" in reply.stderr, bool(reply.refusal)) == (is_judged, is_refused)
