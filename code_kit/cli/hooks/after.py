@@ -7,7 +7,7 @@ from code_kit.cli.hooks.drift import drift_in
 from code_kit.cli.hooks.events import AFTER, Answer, Event, combined, joined
 from code_kit.cli.hooks.messages import loosened_notice, put_back_message, violations_message
 from code_kit.cli.hooks.rules_in_force import RulesInForce
-from code_kit.cli.hooks.session_state import MAX_REPORTS, SessionState
+from code_kit.cli.hooks.session_state import MAX_REPORTS, START_FACT, SessionState
 from code_kit.cli.reporters.terminal import printable
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project
 from code_kit.rules.checks.start import signature, start_at_head
@@ -111,7 +111,7 @@ def _start_in(project: Project, event: Event, rules: RulesInForce, *, is_alone: 
 
     state = SessionState(project, event)
     # A resumed or compacted session starts again under the same id, with its own work in the tree.
-    if not state.own("start") or not event.session:
+    if not state.own(START_FACT) or not event.session:
         state.record_start(ask_once(project, take_start, config))
     headline = (
         f"code-kit checks each write in {'this project' if is_alone else project.root} against these import rules:"

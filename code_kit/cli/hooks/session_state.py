@@ -10,6 +10,7 @@ from code_kit.index.project import Project, locate, short_name
 from code_kit.rules.checks.start import Start
 
 MAX_REPORTS = 3
+START_FACT = "start-point"
 CLEAN_TREES = ("clean-after-tool", "clean-at-stop")
 """The facts that tell in which state of the files each check last found nothing."""
 _MAIN_AGENT = short_name(ascii(""))
@@ -29,15 +30,15 @@ class SessionState:
     def start(self) -> Start | None:
         """A subagent's own start if that was recorded, else the session's."""
         for agent in (self._agent, _MAIN_AGENT):
-            if saved := self._folder.read(f"start-{self._root}-{agent}"):
-                commit, rules, *_, blind_spots = saved
+            if saved := self._folder.read(f"{START_FACT}-{self._root}-{agent}"):
+                commit, rules, blind_spots = saved
                 entries = self._folder.read_bytes(f"entries-{self._root}-{agent}")
                 return Start(commit, rules, entries or None, blind_spots)
         return None
 
     def record_start(self, start: Start) -> None:
         self._folder.write_bytes(f"entries-{self._root}-{self._agent}", start.entries or b"")
-        self.keep("start", [start.commit, start.rules, start.blind_spots])
+        self.keep(START_FACT, [start.commit, start.rules, start.blind_spots])
         for fact in CLEAN_TREES:
             self.keep(fact, None)
         self._folder.forget_old_sessions()
