@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from code_kit.analyzer.languages import SOURCES
 from code_kit.analyzer.resolution.builtins import BARE_BUILTINS
 from code_kit.analyzer.resolution.manifests import may_give_tags
+from code_kit.index.project import short_name
 from code_kit.index.queries.places import path_at, place_of
 from code_kit.index.queries.selectors import Selector
 from code_kit.rules.kinds.scope import Scope
@@ -14,19 +15,22 @@ def unmatched_selectors(scope: Scope, selectors: Iterable[Selector]) -> list[str
     """A package counts if it is in the workspace, built in, listed in a package.json or imported."""
     graph = scope.graph
 
-    def dependencies() -> list[str]:
-        return graph.summaries.get(
-            "dependencies", lambda: list(scope.manifests.dependencies()), unless_manifests_changed
-        )
+    left = _without_file(scope, [selector for selector in selectors if str(selector) != "package:*"], ("",))
+    packages = [selector for selector in left if selector.kind == "package"]
+
+    def unknown_packages() -> list[str]:
+        names = BARE_BUILTINS.union(scope.manifests.dependencies(), imported)
+        return list(map(str, _without_match(scope, {place_of(None, name) for name in names}, packages)))
 
     def unless_manifests_changed(stored: list[str], changed: set[str]) -> list[str] | None:
         return None if may_give_tags(changed) else stored
 
-    left = _without_file(scope, [selector for selector in selectors if str(selector) != "package:*"], ("",))
-    for names in (lambda: BARE_BUILTINS.union(dependencies()), graph.packages):
-        if any(selector.kind == "package" for selector in left):
-            left = _without_match(scope, {place_of(None, name) for name in names()}, left)
-    return list(map(str, left))
+    unknown: list[str] = []
+    if packages:
+        imported = graph.packages()
+        key = f"unknown packages {[*map(str, packages), short_name(ascii(imported))]!a}"
+        unknown = graph.summaries.get(key, unknown_packages, unless_manifests_changed)
+    return [str(selector) for selector in left if selector.kind != "package" or str(selector) in unknown]
 
 
 def without_source(scope: Scope, selectors: Iterable[Selector]) -> list[Selector]:

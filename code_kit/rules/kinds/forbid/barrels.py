@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Set
+from functools import cached_property, lru_cache
 
 from code_kit.analyzer.loads import NEVER
 from code_kit.index.algorithms.traversal import reachable
@@ -23,8 +24,9 @@ class PassedOn:
         self._graph = graph
         self._from: dict[str, list[str]] = {}
         self.into: dict[str, list[str]] = defaultdict(list)
+        self.behind = lru_cache(maxsize=16)(self._behind)  # Most bans see through the same barrels.
 
-    def behind(self, barrels: Set[str]) -> set[str]:
+    def _behind(self, barrels: Set[str]) -> set[str]:
         """At any remove."""
         found: set[str] = set()
         level = barrels
@@ -47,13 +49,20 @@ class BehindBarrels:
         """`barrels` are the imported places that the ban sees through."""
         self._graph = scope.graph
         self._ban = ban
-        behind = passed_on.behind(barrels)
+        behind = passed_on.behind(frozenset(barrels))
         known = scope.places(behind)
         self._forbidden = ban.forbidden(known, behind)
-        self._transparent = ban.transparent(known, behind)
-        self.places = barrels | self._transparent
+        self._known, self._barrels, self._behind = known, barrels, behind
         self.leaking = barrels & reachable(self._forbidden, passed_on.into)
         """Those behind which there is anything forbidden. Only for these are exports read."""
+
+    @property
+    def places(self) -> Set[str]:
+        return self._barrels | self._transparent
+
+    @cached_property
+    def _transparent(self) -> Set[str]:
+        return self._ban.transparent(self._known, self._behind)
 
     def violations(self, found: Import) -> Iterator[Violation]:
         for arrival in filter(self._breaks, arrivals(self._graph, found, self._barrel_behind)):
