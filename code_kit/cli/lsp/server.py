@@ -71,6 +71,10 @@ class _Handlers:
         uri, version = params.text_document.uri, params.text_document.version
         content = self._server.workspace.get_text_document(uri).source.encode(errors="replace")
         self._worker.submit(partial(self._session.update, Document(uri, content, self._editor.codec, version)))
+        # pygls keeps a future for each of these notifications for good, about 2 KB a key.
+        futures = getattr(self._server.protocol, "_request_futures", {})
+        for message in [message for message, future in list(futures.items()) if future.done()]:
+            futures.pop(message, None)
 
     def _saved(self, params: types.DidSaveTextDocumentParams) -> None:
         self._worker.submit(partial(self._session.changed_on_disk, [params.text_document.uri]))
