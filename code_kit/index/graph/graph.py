@@ -43,6 +43,7 @@ class Graph:
         self.load = loader.load
         """Loads many files in one go, which is quicker than question by question."""
         self.files_that_probed = loader.tables.files_that_probed
+        self.passing_on = loader.passing_on
         self.parsed_for = loader.parsed_for
         self.summaries = loader.summaries
         self.shared: dict[object, Any] = {}

@@ -35,24 +35,27 @@ def precheck(
     config, options, paths = config.for_edits, config.graph_options, list(changes)
     kinds = config.kinds
     proposed = workspace.overlay({path: change.new for path, change in changes.items()})
-    if len(paths) == 1 and proposed.same_targets_as:
-        # Most imports that a file gains break no rule, and then its others need not be resolved.
+    if is_edit_of_one := len(paths) == 1 and proposed.same_targets_as is not None:
         gained, replaced = additions(config, paths[0], changes[paths[0]])
         after = workspace.partial_graph(options, proposed, {paths[0]: gained})
         before = partial(workspace.partial_graph, options, workspace.disk, {paths[0]: replaced})
-        if not gained.problems and not judge(after, config, paths, [it for it in kinds if not it.needs_whole_graph]):
-            kinds = [kind for kind in kinds if kind.needs_whole_graph]
     else:
         after = workspace.direct_graph(options, proposed)
         before = partial(workspace.direct_graph, options, workspace.disk)
-    notices = _notices(after, paths)
     edges = _edges(after, config, paths)
-    if edges and edges - _edges(before(), config, paths):
+    needs_index = bool(edges and edges - _edges(before(), config, paths))
+    # Most imports that a file gains break no rule, and then its others need not be judged. What lies behind a barrel
+    # is quicker to ask of the index, if that is opened anyway.
+    is_quick = is_edit_of_one and not (needs_index and after.passing_on(after.targets(paths)))
+    by_file = [kind for kind in kinds if not kind.needs_whole_graph]
+    if is_quick and not gained.problems and not judge(after, config, paths, by_file):
+        kinds, by_file = [kind for kind in kinds if kind.needs_whole_graph], []
+    notices = _notices(after, paths)
+    if needs_index:
         if workspace.catch_up(options, deadline):
             return Precheck(_added(workspace, config, kinds, proposed, paths), notices)
         notices.append(_DEFERRED)
-    kinds = [kind for kind in kinds if not kind.needs_whole_graph]
-    return Precheck(_added(workspace, config, kinds, proposed, paths) if kinds else [], notices)
+    return Precheck(_added(workspace, config, by_file, proposed, paths) if by_file else [], notices)
 
 
 def _notices(graph: Graph, paths: list[str]) -> list[str]:
