@@ -17,6 +17,7 @@ from code_kit.index.queries import edges
 from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.workspace import Workspace, ask_once
 from code_kit.rules.baseline.file import NO_BASELINE
+from code_kit.rules.checks.since_start import take_start
 from code_kit.rules.checks.tree import report_on
 from code_kit.rules.config.model import Config
 from code_kit.rules.judge import judge
@@ -97,7 +98,8 @@ def test_a_used_index_answers_as_an_empty_one(files, script):
                 graphs = [workspace.graph(LAYERS_ONLY.graph_options, tree) for tree in trees]
                 reports = [report_of(graph, ALL_RULES if asks_for_all else LAYERS_ONLY) for graph in graphs]
                 imports = [found for graph in graphs if asks_for_all for found in graph.prepare_loads(graph.imports())]
-                return reports, [(found, found.loads) for found in imports]
+                blind_spots = take_start(workspace, ALL_RULES).blind_spots if asks_for_all else None
+                return reports, [(found, found.loads) for found in imports], blind_spots
 
             assert_same_with_an_empty_index(project, answers, stores_graph=stores_graph)
 
