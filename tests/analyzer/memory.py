@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from types import SimpleNamespace
 
 from code_kit.analyzer.extraction.extract import extract
 from code_kit.analyzer.languages import dialect_of
@@ -22,10 +21,10 @@ class Memory(Snapshot):
         self.files = {path: text if isinstance(text, bytes) else text.encode() for path, text in texts.items()}
         self.links = links or {}
 
-    with_changes = None  # Resolution does not need it.
+    with_changes = listed = None  # Resolution needs neither.
 
-    def listed(self):
-        return SimpleNamespace(paths=sorted(self.files))
+    def in_any_case(self, path):
+        return max((name for name in self.files if name.lower() == path), default=None)
 
     def is_file(self, path):
         return path in self.files or path in self.links

@@ -8,12 +8,15 @@ import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from code_kit.analyzer.resolution.resolver import WRONG_CASE
 from code_kit.cli.violations import FOR_MOST_RULES
 from code_kit.index.graph import where
 from code_kit.index.project import locate
+from code_kit.index.snapshots import worktree
 from code_kit.index.snapshots.commits import commit_tree
 from code_kit.index.workspace import FOR_A_CHANGED_FILE, Workspace
 from code_kit.rules.checks.edit import precheck
@@ -88,6 +91,27 @@ def test_a_question_loads_the_files_that_it_is_about(layered):
             assert len(graph.imports()) == 2
         workspace.save()
         workspace.save()
+
+
+def test_a_file_in_another_letter_case_is_found_without_listing_the_tree(layered):
+    imports = "import '../DB/Client'; import './missing'; import './Ignored'; import './NEW';"
+    layered.write({"src/ui/a.ts": imports, "src/ui/ignored.ts": "", ".gitignore": "ignored.ts"})
+    with Workspace(locate(layered.root)) as workspace:
+        options, proposed = load_config(workspace.project).graph_options, workspace.overlay({"src/ui/new.ts": b""})
+        with mock.patch.object(worktree, "working_tree", side_effect=AssertionError):
+            direct = workspace.direct_graph(options, proposed).imports(["src/ui/a.ts"])
+        assert direct == workspace.graph(options, proposed).imports(["src/ui/a.ts"])
+    in_other_case = [found.target for found in direct if found.reason == WRONG_CASE]
+    assert in_other_case == ["src/db/client.ts", "src/ui/new.ts"]
+
+
+def test_many_paths_are_asked_about_as_each_would_be(repo):
+    repo.write({".gitignore": "*.js\n!kept*.js\nout/", "out/tracked.ts": "", "out/a/b.ts": "", "t.js": ""})
+    repo.git("add", "-f", "out/tracked.ts", "t.js")
+    many = [f"{'folder/' * 20}{name}{number}.js" for name in ("kept", "lost") for number in range(400)]
+    with Workspace(locate(repo.root)) as workspace:
+        workspace.ignores.ask_about([*many, "out", "out/a", "out/tracked.ts", "t.js", "../above.js"])
+        assert [path for path, is_ignored in workspace.ignores.answers.items() if is_ignored] == [*many[400:], "out/a"]
 
 
 def test_a_mistake_in_our_sql_is_raised_at_once_and_costs_no_index(layered):

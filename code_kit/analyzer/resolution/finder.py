@@ -24,8 +24,8 @@ class Files(Protocol):
     def read(self, path: str) -> bytes:
         """Raises OSError."""
 
-    def listed(self) -> Any:
-        """The same state with a list of all its `paths`, which can be slow to make."""
+    def in_any_case(self, path: str) -> str | None:
+        """The file whose path in lower case is this one. Of several, the last in order."""
 
     def real(self, path: str) -> str:
         """The path with its symbolic links followed."""
@@ -78,7 +78,6 @@ class Finder:
         """Marshalled values that depend on the settings alone. An index hands them on while those do not change."""
         self._documents: dict[str, dict[str, Any] | None] = {}
         self._texts: dict[str, bytes] = {}
-        self._by_lower_case: dict[str, str] | None = None
 
     def file(self, path: str, suffixes: tuple[str, ...] = NO_SUFFIXES) -> str | None:
         """The source that `path` names, with its extension replaced or added as the compiler does."""
@@ -118,15 +117,13 @@ class Finder:
 
     def in_other_case(self, path: str) -> str | None:
         """The file that a missing one would be where letter case does not count, as on macOS and Windows."""
-        if self._by_lower_case is None:
-            self._by_lower_case = {path.lower(): path for path in self._files.listed().paths}
         stem, _, extension = path.lower().rpartition(".")
         names = [path.lower()]
         if "." + extension in _APPENDED + _LAST_RESORT:
             stem = stem.removesuffix("/index")
             names += (start + end for start in (stem, stem + "/index") for end in _APPENDED + _LAST_RESORT)
         self.probed.add(_probe_key(path))
-        found = next(filter(None, map(self._by_lower_case.get, names)), None)
+        found = next(filter(None, map(self._files.in_any_case, names)), None)
         # One that is spelled the same was passed over for another reason, such as its extension.
         return found if found and not found.startswith(path[: len(stem)]) else None
 

@@ -40,6 +40,9 @@ class Snapshot(ABC):
     def is_folder(self, path: str) -> bool: ...
 
     @abstractmethod
+    def in_any_case(self, path: str) -> str | None: ...
+
+    @abstractmethod
     def read(self, path: str) -> bytes:
         """Raises OSError. Of an oversized file, just enough to tell that it is."""
 

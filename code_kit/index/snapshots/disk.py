@@ -12,7 +12,7 @@ from code_kit.index import git
 from code_kit.index.project import Project, as_bytes, as_text, on_disk
 from code_kit.index.snapshots.base import Overlay, Snapshot
 from code_kit.index.snapshots.ignores import IgnoreRules
-from code_kit.paths import basename, is_installed
+from code_kit.paths import basename, is_installed, join
 
 if TYPE_CHECKING:
     from code_kit.index.snapshots.listing import Listing
@@ -23,15 +23,18 @@ class Disk(Snapshot):
         self.project = project
         self.changes: Overlay = {}
         self._folders: dict[str, dict[str, os.DirEntry[str]]] = {}
-        self._ignores = ignores
+        self._searches: dict[tuple[str, str], list[str]] = {}
+        self.ignores = ignores
         self._list_files = cache(list_files)
+        self._by_lower_case = cache(self._names_by_lower_case)
 
     def listed(self) -> "Listing":
         return self._list_files()
 
     def with_changes(self, changes: Overlay) -> "Disk":
-        changed = Disk(self.project, self._ignores, lambda: self.listed().with_changes(changes))
-        changed.changes, changed._folders = {**self.changes, **changes}, self._folders
+        changed = Disk(self.project, self.ignores, lambda: self.listed().with_changes(changes))
+        changed.changes = {**self.changes, **changes}
+        changed._folders, changed._searches = self._folders, self._searches
         changed.same_targets_as = self.unless_retargeted(changes)
         return changed
 
@@ -43,11 +46,15 @@ class Disk(Snapshot):
         if path in self.changes:
             return self.changes[path] is not None
         entry = self._entry(path)
-        return entry is not None and (entry.is_symlink() or entry.is_file()) and not self._ignores.ignore(path)
+        return entry is not None and (entry.is_symlink() or entry.is_file()) and not self.ignores.ignore(path)
 
     def is_folder(self, path: str) -> bool:
         is_proposed = any(content is not None and name.startswith(path + "/") for name, content in self.changes.items())
-        return is_proposed or not path or (bool(self._entries(path)) and not self._ignores.ignore(path))
+        return is_proposed or not path or (bool(self.entries(path)) and not self.ignores.ignore(path))
+
+    def in_any_case(self, path: str) -> str | None:
+        proposed = (name for name in self.changes if name.lower() == path)
+        return max(filter(self.is_file, [*self._spellings(path), *proposed]), default=None)
 
     def read(self, path: str) -> bytes:
         content = self.changes.get(path)
@@ -56,7 +63,7 @@ class Disk(Snapshot):
     def link(self, path: str) -> str | None:
         entry = self._entry(path)
         is_link = (
-            entry is not None and entry.is_symlink() and path not in self.changes and not self._ignores.ignore(path)
+            entry is not None and entry.is_symlink() and path not in self.changes and not self.ignores.ignore(path)
         )
         return as_text(os.readlink(os.fsencode(entry.path))) if entry and is_link else None
 
@@ -73,33 +80,13 @@ class Disk(Snapshot):
                 continue
         return texts
 
-    def _may_match(self, glob: str) -> list[str]:
-        folder, rest = split_glob(glob)
-        if "**" in rest:
-            return self._all_below(folder, basename(glob))
-        found = [folder[:-1]]
-        for segment in filter(None, rest.split("/")):
-            if "*" in segment or "?" in segment:
-                matches = bool if segment == "*" else Globs([segment], below=False)
-                found = [
-                    f"{path}/{name}".lstrip("/") for path in found for name in self._entries(path) if matches(name)
-                ]
-            else:
-                found = [f"{path}/{segment}" for path in found]
-        return found
+    def all_below(self, folder: str, name: str) -> list[str]:
+        """At least the files of a name. `folder` ends in a slash, or is empty."""
+        if (folder, name) not in self._searches:
+            self._searches[folder, name] = self._search(folder, name)
+        return self._searches[folder, name]
 
-    def _all_below(self, folder: str, name: str) -> list[str]:
-        if not self.project.git_dir:
-            return [path for path in self._ignores.walk(folder[:-1]) if basename(path) == name]
-        listed = git.run(self.project.top, "ls-files", "-z", "-co", "--exclude-standard", "--", as_bytes(folder or "."))
-        return [path for path in git.fields(listed) if path.endswith(name) and not is_installed(path)]
-
-    def _entry(self, path: str) -> os.DirEntry[str] | None:
-        # Going by a folder's entries keeps names case-sensitive on every file system, as they are in git.
-        folder, _, name = path.rpartition("/")
-        return self._entries(folder).get(name)
-
-    def _entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
+    def entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
         if folder not in self._folders:
             entries = {}
             entry = self._entry(folder) if folder else None
@@ -115,3 +102,40 @@ class Disk(Snapshot):
             is_nested_repository = entries.pop(".git", None) and folder and self.project.git_dir
             self._folders[folder] = {} if is_nested_repository else entries
         return self._folders[folder]
+
+    def _search(self, folder: str, name: str) -> list[str]:
+        if not self.project.git_dir:
+            return [path for path in self.ignores.walk(folder[:-1]) if basename(path) == name]
+        listed = git.run(self.project.top, "ls-files", "-z", "-co", "--exclude-standard", "--", as_bytes(folder or "."))
+        return [path for path in git.fields(listed) if path.endswith(name) and not is_installed(path)]
+
+    def _may_match(self, glob: str) -> list[str]:
+        folder, rest = split_glob(glob)
+        if "**" in rest:
+            return self.all_below(folder, basename(glob))
+        found = [folder[:-1]]
+        for segment in filter(None, rest.split("/")):
+            if "*" in segment or "?" in segment:
+                matches = bool if segment == "*" else Globs([segment], below=False)
+                found = [f"{path}/{name}".lstrip("/") for path in found for name in self.entries(path) if matches(name)]
+            else:
+                found = [f"{path}/{segment}" for path in found]
+        return found
+
+    def _spellings(self, path: str) -> list[str]:
+        """The files and folders whose path in lower case is this one."""
+        found = [""]
+        for segment in path.split("/"):
+            found = [join(folder, name) for folder in found for name in self._by_lower_case(folder).get(segment, ())]
+        return found
+
+    def _names_by_lower_case(self, folder: str) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name in self.entries(folder):
+            names.setdefault(name.lower(), []).append(name)
+        return names
+
+    def _entry(self, path: str) -> os.DirEntry[str] | None:
+        # Going by a folder's entries keeps names case-sensitive on every file system, as they are in git.
+        folder, _, name = path.rpartition("/")
+        return self.entries(folder).get(name)

@@ -2,9 +2,10 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from code_kit.batches import batches
 from code_kit.files import read_existing
 from code_kit.index import git
 from code_kit.index.project import Project, as_bytes, as_text, on_disk
@@ -13,27 +14,32 @@ from code_kit.paths import below, inherited, join, parent, upwards
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+_PIPE_BYTES = 4096  # Every pipe holds so much, so neither side waits for the other while it writes.
+
 
 class IgnoreRules:
     """The rules as they are now. Paths are relative to the top, and need not exist. `close` it after use."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._answers: dict[str, bool] = {}
+        self.answers: dict[str, bool] = {}
         self._patterns: dict[str, list[tuple[str, GitIgnoreSpec]]] = {}
         self._process: git.Process | None = None
 
     def ignore(self, path: str) -> bool:
-        if path.startswith("../"):
-            return False
-        if path not in self._answers:
-            if self._project.git_dir:
-                # Only for a file that a pattern lists is git's index read, which takes long in a large repository.
-                is_ignored = self._git_lists(path) and not git.run(self._project.top, "ls-files", "--", as_bytes(path))
-            else:
-                is_ignored = any(self._file_lists(part, part != path) for part in upwards(path) if part)
-            self._answers[path] = is_ignored
-        return self._answers[path]
+        if path not in self.answers:
+            self.ask_about([path])
+        return self.answers[path]
+
+    def ask_about(self, paths: Iterable[str]) -> None:
+        """Adds them to `answers`, which for many is several times quicker than one by one."""
+        new = [path for path in paths if path not in self.answers]
+        inside = [path for path in new if not path.startswith("../")]
+        if self._project.git_dir:
+            ignored = self._untracked(list(self._listed_by_git(inside)))
+        else:
+            ignored = {path for path in inside if any(self._file_lists(it, it != path) for it in upwards(path) if it)}
+        self.answers |= {path: path in ignored for path in new}
 
     def walk(self, folder: str = "") -> Iterator[str]:
         """The files below a folder that are not ignored, outside git."""
@@ -59,19 +65,28 @@ class IgnoreRules:
             git.stop(self._process)
             self._process = None
 
-    def _git_lists(self, path: str) -> bool:
-        """One git process answers for all paths."""
+    def _untracked(self, paths: list[str]) -> set[str]:
+        """This reads git's index, which takes long in a large repository."""
+        listings = (git.run(self._project.top, "ls-files", "-z", "--", *map(as_bytes, it)) for it in batches(paths))
+        return set(paths).difference(*(upwards(path) for listing in listings for path in git.fields(listing)))
+
+    def _listed_by_git(self, paths: list[str]) -> Iterator[str]:
+        """Those that a pattern lists. One git process answers for all."""
         arguments = ("check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
         env = {"GIT_LITERAL_PATHSPECS": "0", "GIT_FLUSH": "1"}
-        process = self._process = self._process or git.start(self._project.top, *arguments, env=env)
-        assert process.stdin and process.stdout
-        process.stdin.write(b"./" + as_bytes(path) + b"\0")
-        process.stdin.flush()
-        answer = b""
-        while answer.count(b"\0") < 4:
-            answer += os.read(process.stdout.fileno(), 1 << 16) or git.finish(process, succeeds=())
-        _source, _line, pattern, _path = answer.split(b"\0")[:4]
-        return bool(pattern) and not pattern.startswith(b"!")
+        questions = b"".join(b"./" + as_bytes(path) + b"\0" for path in paths)
+        answers = b""
+        for start in range(0, len(questions), _PIPE_BYTES):
+            process = self._process = self._process or git.start(self._project.top, *arguments, env=env)
+            assert process.stdin and process.stdout
+            process.stdin.write(questions[start : start + _PIPE_BYTES])
+            process.stdin.flush()
+            awaited = 4 * questions.count(b"\0", start, start + _PIPE_BYTES)  # Source, line, pattern and path.
+            while awaited:
+                answers += (read := os.read(process.stdout.fileno(), 1 << 16) or git.finish(process, succeeds=()))
+                awaited -= read.count(b"\0")
+        patterns = answers.split(b"\0")[2::4]
+        return (path for path, pattern in zip(paths, patterns, strict=True) if pattern and pattern[:1] != b"!")
 
     def _file_lists(self, path: str, is_folder: bool) -> bool:
         for folder, patterns in inherited(parent(path), self._patterns, self._patterns_in):

@@ -78,6 +78,9 @@ class Listing(Snapshot):
     def is_folder(self, path: str) -> bool:
         return not path or any(self.below(path + "/"))
 
+    def in_any_case(self, path: str) -> str | None:
+        return self._by_lower_case.get(path)
+
     def is_source(self, path: str) -> bool:
         return path.endswith(SOURCES) and path.startswith(self.project.prefix) and path not in self.links
 
@@ -113,6 +116,10 @@ class Listing(Snapshot):
     @cached_property
     def paths(self) -> list[str]:
         return sorted(self.blobs)
+
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in self.paths}
 
     @cached_property
     def _json_paths(self) -> list[str]:
