@@ -13,6 +13,7 @@ import time
 from _thread import allocate_lock
 from collections.abc import Callable
 from functools import cache, cached_property
+from itertools import accumulate, takewhile
 from typing import IO
 
 from code_kit.errors import UserError
@@ -123,9 +124,23 @@ class Pattern:
 searcher = cache(Pattern)
 
 
+def plain_start(pattern: str) -> str:
+    """What each text that matches starts with, as `src/` for `^src/(a|b)`. Most paths can be ruled out by that."""
+    if not pattern.startswith("^") or ("|" in pattern and _has_choice_at_top(re.findall(_TOKEN, pattern))):
+        return ""
+    rest = pattern[1:].replace("\\/", "/")
+    start = "".join(takewhile(lambda character: character.isalnum() or character in "/_-@", rest))
+    return start[:-1] if rest.startswith(("*", "?", "{"), len(start)) else start
+
+
 def is_glob(pattern: str) -> bool:
     """For a field that takes either. No regular expression repeats a repetition."""
     return "**/" in pattern or "/**" in pattern
+
+
+def _has_choice_at_top(tokens: list[str]) -> bool:
+    depths = accumulate((token[0] == "(") - (token == ")") for token in tokens)
+    return any(token == "|" and not depth for token, depth in zip(tokens, depths, strict=True))
 
 
 def _step_bound(tokens: list[str]) -> Callable[[int], float]:

@@ -2,7 +2,7 @@ import pytest
 
 from code_kit import patterns
 from code_kit.errors import UserError
-from code_kit.patterns import searcher
+from code_kit.patterns import plain_start, searcher
 
 # Each pattern, a text that it matches in JavaScript, and one that it does not.
 CASES = [
@@ -34,6 +34,28 @@ def test_a_pattern_means_what_it_does_in_javascript(pattern, hit, miss):
 def test_a_broken_pattern_is_an_error(pattern):
     with pytest.raises(ValueError):
         searcher(pattern)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "start", "hit"),
+    [
+        (r"^src/(a|b)/", "src/", "src/a/"),
+        (r"^src\/@ui-kit_2\.ts", "src/@ui-kit_2", "src/@ui-kit_2.ts"),
+        (r"^apps?/", "app", "app/"),
+        (r"^a\/*b", "a", "ab"),
+        (r"^ab{0}c", "a", "ac"),
+        (r"^ab+", "ab", "abb"),
+        (r"^a\d", "a", "a1"),
+        (r"^a[|]", "a", "a|"),
+        (r"^a(b)|c", "", "c"),
+        (r"^a\(|c", "", "c"),
+        (r"src/", "", "a/src/"),
+    ],
+)
+def test_each_match_has_the_plain_start(pattern, start, hit):
+    assert plain_start(pattern) == start
+    assert hit.startswith(start)
+    assert searcher(pattern)(hit)
 
 
 def test_groups_are_known_by_number_and_by_name():

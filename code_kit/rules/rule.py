@@ -1,6 +1,7 @@
 """What the rules of every kind have in common, and the layers that many of them belong to."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from code_kit.documents import strings
@@ -17,12 +18,21 @@ class Rule:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.paths = Globs(strings(document.get("paths", "**")))
-        self.deeper_paths = Globs(glob + "/" for glob in self.paths.patterns if glob.endswith("/*"))
-        """`packages/*` names the files in that folder, and also those in the folders that it matches."""
-        self.exclude = globs_of(document, "exclude")
         self.why: str | None = document.get("why")
         self.mode: str = document.get("mode", "block")
+
+    @cached_property
+    def paths(self) -> Globs:
+        return Globs(strings(self.document.get("paths", "**")))
+
+    @cached_property
+    def deeper_paths(self) -> Globs:
+        """`packages/*` names the files in that folder, and also those in the folders that it matches."""
+        return Globs(glob + "/" for glob in self.paths.patterns if glob.endswith("/*"))
+
+    @cached_property
+    def exclude(self) -> Globs:
+        return globs_of(self.document, "exclude")
 
     def covers(self, path: str) -> bool:
         return (self.paths(path) or self.deeper_paths(path)) and not self.exclude(path)

@@ -5,9 +5,11 @@ An outside package has no path.
 """
 
 import json
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Set
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from code_kit.analyzer.resolution.builtins import BUILTIN_SCHEMES, spellings
@@ -26,7 +28,7 @@ from code_kit.index.queries.captures import (
 )
 from code_kit.index.queries.selectors import Selector, Selectors, selectors_in
 from code_kit.index.queries.tags import Groups, Manifests
-from code_kit.patterns import searcher
+from code_kit.patterns import plain_start, searcher
 
 if TYPE_CHECKING:
     from code_kit.index.graph.graph import Graph
@@ -91,7 +93,7 @@ class Places:
         return self if is_known else Places(places, self._options, self.manifests)
 
     def selected(self, selectors: Selectors) -> Set[str]:
-        """Raises UserError for a glob or a regular expression that is not valid."""
+        """Raises UserError for a glob that is not valid."""
         if selectors not in self._selected:
             if len(selectors) == 1 and not selectors[0].removes:
                 groups = list(self._matching(selectors[0]).values())
@@ -192,10 +194,10 @@ def _in_groups(glob: str, groups: Groups) -> Matches:
 
 
 def _match_regex(pattern: str, paths: list[str]) -> Matches:
-    try:
-        search = searcher(pattern)
-    except ValueError as error:
-        raise UserError(f"{pattern} is not a regular expression: {error}.") from None
+    start = plain_start(pattern)
+    if not (paths := list(takewhile(lambda path: path.startswith(start), paths[bisect_left(paths, start) :]))):
+        return {}
+    search = searcher(pattern)
     matches: Matches = defaultdict(set)
     numbers = sorted(search.groups.items())
     for path in paths:

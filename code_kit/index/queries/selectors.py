@@ -6,6 +6,7 @@ from typing import NamedTuple
 from code_kit.documents import strings
 from code_kit.errors import UserError
 from code_kit.index.queries.captures import Captures, filled
+from code_kit.patterns import searcher
 
 PREFIXES = ("layer", "tag", "package", "regex")
 
@@ -41,6 +42,11 @@ Selectors = tuple[Selector, ...]
 def parse_selector(text: str) -> Selector:
     if not (selector := split_selector(text)).value:
         raise UserError(f"{text or 'An argument'} is empty. Name a path, a layer, a tag, a package or a glob.")
+    if selector.kind == "regex":
+        try:
+            searcher(selector.value)
+        except ValueError as error:
+            raise UserError(f"{selector.value} is not a regular expression: {error}.") from None
     return selector
 
 

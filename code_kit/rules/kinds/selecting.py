@@ -8,7 +8,7 @@ from code_kit.globs import GlobError, expand
 from code_kit.index.graph import where
 from code_kit.index.queries.captures import capture_names, folders_of, match_names, match_paths
 from code_kit.index.queries.selectors import PREFIXES, Selector, Selectors, selectors_in
-from code_kit.patterns import searcher
+from code_kit.patterns import plain_start, searcher
 from code_kit.rules.rule import JsonPath, Layer, Problems
 from code_kit.wording import listed, suggestion
 
@@ -71,7 +71,7 @@ def _selects(selector: Selector, path: str, layers: Mapping[str, Layer]) -> bool
     if kind == "glob":
         return any(match_paths(value, [path]).values())
     if kind == "regex":
-        return bool(searcher(value)(path))
+        return path.startswith(plain_start(value)) and bool(searcher(value)(path))
     if kind == "layer":
         return any(match_names(value, [name for name, layer in layers.items() if layer.covers(path)]).values())
     return None

@@ -73,7 +73,9 @@ class ImportSearch:
     def _declared(self, rule: ForbidRule, places: Set[str], sources: list[str]) -> set[str]:
         """The packages that meet `declaredIn` for any of the importers."""
         owners = {owner_of(self._graph, folder) for folder in set(map(parent, sources))}
-        names = {name for owner in owners if owner for name in owner.dependencies if rule.is_declared_so(owner, name)}
+        imported = set(map(package_at, places))
+        listed = ((owner, name) for owner in owners if owner for name in imported.intersection(owner.dependencies))
+        names = {name for owner, name in listed if rule.is_declared_so(owner, name)}
         return {place for place in places if package_at(place) in names}
 
     def _behind_barrels(self, ban: Ban, places: Set[str]) -> BehindBarrels:
