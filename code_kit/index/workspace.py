@@ -19,6 +19,7 @@ from code_kit.paths import is_installed
 
 # These take most of a hook's time to import, and most of its calls need only some of them.
 if TYPE_CHECKING:
+    from code_kit.index.graph.barrel_memos import BarrelMemos
     from code_kit.index.graph.graph import Graph
     from code_kit.index.graph.indexed import IndexedLoader
     from code_kit.index.graph.kept import KeptSummaries
@@ -57,6 +58,7 @@ class Workspace:
         self._graphs: dict[tuple[Snapshot, str, bool], Graph] = {}
         self._loaders: list[Loader] = []
         self._indexed: list[IndexedLoader] = []
+        self._barrel_memos: dict[str, BarrelMemos] = {}
         self._summaries_read: dict[object, Stored | None] = {}
         self._look_anew(tree)
 
@@ -127,7 +129,10 @@ class Workspace:
 
         loader = Loader(snapshot, options, self._linker(snapshot, options))
         loader.extractions.update(given)
-        return self._graph_on(loader)
+        graph = self._graph_on(loader)
+        if isinstance(snapshot, Disk):
+            graph.make_re_exports = lambda: self._memos_for(options).re_exports(graph, given)
+        return graph
 
     def ask(self, work: "Callable[Concatenate[Workspace, P], T]", *arguments: P.args, **options: P.kwargs) -> T:
         """Runs `work` and saves. Damage to the index shows only in mid-query, so `work` may run again on a new one."""
@@ -183,6 +188,8 @@ class Workspace:
             except sqlite3.OperationalError as error:
                 if not database.is_index_fault(error):
                     raise
+        for memos in self._barrel_memos.values():
+            memos.save(self._loaders[0].opened_ns)
         self._close_graphs()
 
     def has_index(self) -> bool:
@@ -234,6 +241,11 @@ class Workspace:
             self._linkers[key] = Linker(key[0], options)
         return self._linkers[key]
 
+    def _memos_for(self, options: GraphOptions) -> "BarrelMemos":
+        from code_kit.index.graph.barrel_memos import BarrelMemos
+
+        return self._barrel_memos.setdefault(options.key, BarrelMemos(self._disk, options))
+
     def _indexed_loader(self, options: GraphOptions, listing: "Listing") -> "IndexedLoader":
         from code_kit.index.graph.indexed import IndexedLoader
 
@@ -253,6 +265,7 @@ class Workspace:
         for loader in self._loaders:
             loader.tables.close()
         self._graphs, self._loaders, self._indexed, self._summaries_read = {}, [], [], {}
+        self._barrel_memos = {}
         self._linkers = {key: linker for key, linker in self._linkers.items() if key[0] in self._unchanged}
 
 

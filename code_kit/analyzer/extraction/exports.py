@@ -1,30 +1,16 @@
 """What a file exports, and which of those names it only passes on. Rules use this to see through barrels."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from code_kit.analyzer.extraction.commonjs import Assigned, CommonJs, Origin
 from code_kit.analyzer.extraction.extract import file_sites, unreadable
+from code_kit.analyzer.extraction.found import Exports
 from code_kit.analyzer.extraction.header import normalize
 from code_kit.analyzer.extraction.statements import ANY_NAME
 from code_kit.analyzer.extraction.syntax import parse_script
 from code_kit.analyzer.languages import SCRIPT_DIALECTS
-
-
-class Exports(NamedTuple):
-    own: list[str]
-    """The names that the file itself declares."""
-    forwarded: dict[str, tuple[str, str, bool]]
-    """Exported name to specifier, its name there, and whether only its type is passed on. Under `*`, where a file
-    that is one name of another, as with `module.exports = require("a").b`, has all its unlisted names from."""
-    stars: list[tuple[str, bool]]
-    """The specifier of each `export *`, and whether it is `export type *`."""
-    complete: bool
-    """False where the file may export more than is listed: CommonJS, a component, or syntax that the grammar lacks."""
-    also_forwarded: tuple[tuple[str, str, str], ...] = ()
-    """A CommonJS export can hold several imports. Each past the first: exported name, specifier, its name there."""
 
 
 def read_exports(source: bytes, dialect: str) -> Exports:

@@ -1,5 +1,6 @@
 """What extraction gives for one file. Reading that from the index needs no parser, so it is defined apart."""
 
+from operator import itemgetter
 from typing import NamedTuple
 
 from code_kit.files import MAX_FILE_BYTES
@@ -14,6 +15,7 @@ FilePattern = tuple[str, ...]
 # `loads`, and the pattern of a glob. The names are joined by commas, with `type ` before each type, and are `*` for
 # the whole module. A plain tuple, since there are millions.
 Found = tuple[int, str, str, bool, str, bool, str, FilePattern]
+is_passed_on = itemgetter(5)
 
 # A statement whose names are used only as types: its line and its specifier; whether one of the types goes into
 # decorator metadata; and, in a file with JSX, its local names, since the tsconfig may make one of them the factory.
@@ -34,6 +36,20 @@ class Extraction(NamedTuple):
     problems: list[Problem]
     directive: str = ""
     """`use client` or `use server`, if the file starts with one."""
+
+
+class Exports(NamedTuple):
+    own: list[str]
+    """The names that the file itself declares."""
+    forwarded: dict[str, tuple[str, str, bool]]
+    """Exported name to specifier, its name there, and whether only its type is passed on. Under `*`, where a file
+    that is one name of another, as with `module.exports = require("a").b`, has all its unlisted names from."""
+    stars: list[tuple[str, bool]]
+    """The specifier of each `export *`, and whether it is `export type *`."""
+    complete: bool
+    """False where the file may export more than is listed: CommonJS, a component, or syntax that the grammar lacks."""
+    also_forwarded: tuple[tuple[str, str, str], ...] = ()
+    """A CommonJS export can hold several imports. Each past the first: exported name, specifier, its name there."""
 
 
 OVERSIZED = Problem(0, "oversized", f"larger than {MAX_FILE_BYTES >> 20} MB")

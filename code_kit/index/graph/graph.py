@@ -1,9 +1,11 @@
 """The import graph of one snapshot. Each question loads the files that it is about."""
 
 import contextlib
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from code_kit.analyzer.extraction.found import Exports
 from code_kit.analyzer.loads import IF_USED
 from code_kit.analyzer.resolution.packages import Package
 from code_kit.index.graph.dropped import DroppedImports
@@ -24,7 +26,6 @@ from code_kit.index.graph.where import (
 from code_kit.notes import Note
 
 if TYPE_CHECKING:
-    from code_kit.analyzer.extraction.exports import Exports
     from code_kit.index.snapshots.listing import Listing
 
 # `+` keeps SQLite from merging two sorted scans, which is slower than sorting the few rows found.
@@ -45,6 +46,9 @@ class Graph:
         self.files_that_probed = loader.tables.files_that_probed
         self.passing_on = loader.passing_on
         self.parsed_for = loader.parsed_for
+        self.is_readable = loader.is_readable
+        self.make_re_exports: Callable[[], ReExports] = lambda: ReExports(self.exports, self.passed_on)
+        """Replaced where some answers are remembered from earlier runs."""
         self.summaries = loader.summaries
         self.shared: dict[object, Any] = {}
         """What queries work out once for this graph, each under a key of its own."""
@@ -69,11 +73,15 @@ class Graph:
 
     @cached_property
     def re_exports(self) -> ReExports:
-        return ReExports(self.exports, self.imports)
+        return self.make_re_exports()
 
-    def exports(self, path: str) -> "Exports":
+    def passed_on(self, paths: list[str]) -> list[Import]:
+        """The imports that some files may export again. `re_exports` keeps the answers."""
+        return self.imports(self.passing_on(paths), PASSED_ON)
+
+    def exports(self, path: str) -> Exports:
         if path not in self._exports:
-            from code_kit.analyzer.extraction.exports import Exports, read_exports  # It brings the parser.
+            from code_kit.analyzer.extraction.exports import read_exports  # It brings the parser.
 
             self._exports[path] = Exports([], {}, [], False)
             if self._loader.has_imports(path):
@@ -155,8 +163,6 @@ class Graph:
 
     def rows(self, columns: str, files: Files = ALL, *conditions: Condition, order: str = "") -> list[Row]:
         """For queries in index/ alone: columns in SQL, which may call the first condition's function `function0`."""
-        if PASSED_ON in conditions and not isinstance(files, Condition):
-            files = self._loader.passing_on(files)
         self.load(files)
         select = self._loader.tables.select
         cheap = [condition for condition in conditions if IS_DROPPED not in condition.sql]

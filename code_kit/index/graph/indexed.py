@@ -13,7 +13,7 @@ from code_kit.index.graph.loader import Loader, Parser
 from code_kit.index.graph.model import GraphOptions
 from code_kit.index.graph.summaries import Stored, Summaries
 from code_kit.index.graph.tables import Tables
-from code_kit.index.graph.where import Files
+from code_kit.index.graph.where import Condition, Files
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.store.database import unmarshal
 from code_kit.index.store.graphs import Settings, delete_graphs, find_base, is_still_stored, store_graph, store_origin
@@ -21,6 +21,7 @@ from code_kit.index.store.parse_cache import ParseCache
 from code_kit.index.store.parsing import IMPORTS, TYPE_USES
 from code_kit.index.store.summaries import carry_over, read_summary, store_summaries
 
+_MAY_PASS_ON = Condition("pending OR passes_on")
 _MIN_TO_FIT = 200
 _SAVE_FROM_FILES = 20  # Redoing fewer on each run is quicker than storing the graph anew.
 
@@ -60,7 +61,7 @@ class IndexedLoader(Loader):
         """All are listed from the start."""
 
     def passing_on(self, paths: Collection[str]) -> Collection[str]:
-        return paths
+        return [source for (source,) in self.tables.select("source FROM files", paths, [_MAY_PASS_ON])]
 
     def parsed_for(self, path: str, part: str, parse: Parser) -> Any:
         listed = self.snapshot.project.from_top(path)

@@ -1,9 +1,10 @@
 """Fills a graph's tables straight from a snapshot's files, as questions ask for them."""
 
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
-from code_kit.analyzer.extraction.found import Extraction, TypeUse, failed
+from code_kit.analyzer.extraction.found import Extraction, TypeUse, failed, is_passed_on
 from code_kit.analyzer.languages import SOURCES, WITH_IMPORTS, dialect_of
 from code_kit.analyzer.resolution.finder import is_settings
 from code_kit.batches import BATCH
@@ -32,8 +33,10 @@ class Loader:
         self.tables = tables or Tables()
         self.extractions: dict[str, Extraction] = {}
         """Those of the files that were read. One that is put here first is not read."""
+        self.opened_ns = time.time_ns()
         self.summaries = Summaries()
         self._done: set[str | Condition] = {LOADED}
+        self._failed: set[str] = set()
         self._broken_settings: dict[str, str] | None = None
 
     def load(self, files: Files) -> None:
@@ -56,21 +59,25 @@ class Loader:
 
         def is_candidate(path: str) -> bool:
             try:
-                return path in self.extractions or may_pass_on(self._read(path))
+                return path in self.extractions or self._parse(path, lambda source, _: may_pass_on(source))
             except OSError:
                 return False
 
         sources = self._extractions([path for path in paths if self.has_imports(path) and is_candidate(path)])
-        return [path for path, found, _, _ in sources if any(passes_on for *_, passes_on, _, _ in found)]
+        return [path for path, found, _, _ in sources if any(map(is_passed_on, found))]
 
     def has_imports(self, path: str) -> bool:
         listed = self.snapshot.project.from_top(path)
         is_inside = path.endswith(WITH_IMPORTS) and not path.startswith("../")
         return is_inside and self.snapshot.is_file(listed) and self.snapshot.link(listed) is None
 
+    def is_readable(self, path: str) -> bool:
+        """Whether it has imports, and no attempt to read or parse it has failed, as the next one need not."""
+        return path not in self._failed and self.has_imports(path)
+
     def parsed_for(self, path: str, part: str, parse: Parser) -> Any:
         """What a function makes of a file. `part` names the function, whose result is plain data. Raises OSError."""
-        return parse(self._read(path), dialect_of(path))
+        return self._parse(path, parse)
 
     def type_uses(self, paths: list[str]) -> Iterator[tuple[str, list[TypeUse]]]:
         """For each source file, the statements whose names it uses only as types."""
@@ -78,7 +85,7 @@ class Loader:
 
         for path in paths:
             try:
-                yield path, used_only_as_types(self._read(path), dialect_of(path))
+                yield path, self._parse(path, used_only_as_types)
             except OSError:
                 yield path, []
 
@@ -93,8 +100,12 @@ class Loader:
             self._broken_settings = {project.from_root(path): why for path, why in problems}
         return self._broken_settings
 
-    def _read(self, path: str) -> bytes:
-        return self.snapshot.read(self.snapshot.project.from_top(path))
+    def _parse(self, path: str, parse: Parser) -> Any:
+        try:
+            return parse(self.snapshot.read(self.snapshot.project.from_top(path)), dialect_of(path))
+        except OSError:
+            self._failed.add(path)
+            raise
 
     def _extractions(self, sources: list[str]) -> Iterator[tuple[str, Any, Any, Any]]:
         """Each file with the fields of its extraction."""
@@ -103,7 +114,7 @@ class Loader:
         for path in sources:
             try:
                 if path not in self.extractions:
-                    self.extractions[path] = extract(self._read(path), dialect_of(path))
+                    self.extractions[path] = self._parse(path, extract)
                 yield path, *self.extractions[path]
             except OSError as error:
                 yield path, *failed(error)
@@ -112,7 +123,8 @@ class Loader:
         rows: dict[str, list[Row]] = {table: [] for table in GRAPH_TABLES}
         for source, found, problems, directive in extractions:
             probed, unmatched = self.linker.link(source, found, directive, rows["imports"])
-            rows["files"].append((source, self.options.layer_of(source) or 0, +source.endswith(SOURCES), 0, probed))
+            layer, passes_on = self.options.layer_of(source) or 0, any(map(is_passed_on, found))
+            rows["files"].append((source, layer, +source.endswith(SOURCES), 0, +passes_on, probed))
             if problems or unmatched:
                 problems = sorted([*problems, *unmatched], key=lambda problem: problem[0])
                 rows["problems"] += ((source, position, *problem) for position, problem in enumerate(problems))

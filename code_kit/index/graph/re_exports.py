@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from code_kit.analyzer.extraction.found import Exports
 from code_kit.index.algorithms.traversal import walk
 from code_kit.index.graph.model import Import
-from code_kit.index.graph.where import PASSED_ON, Condition, Files
-
-if TYPE_CHECKING:
-    from code_kit.analyzer.extraction.exports import Exports
 
 
 class Step(NamedTuple):
@@ -24,9 +21,8 @@ class Step(NamedTuple):
 class ReExports:
     """Each file behind an `export *` is read once. A name is then traced back from the files that have it."""
 
-    def __init__(
-        self, exports: Callable[[str], "Exports"], imports: Callable[[Files, Condition], list[Import]]
-    ) -> None:
+    def __init__(self, exports: Callable[[str], Exports], imports: Callable[[list[str]], list[Import]]) -> None:
+        """`imports` gives those that some files may pass on."""
         self._exports = exports
         self._imports = imports
         self._passed_on: dict[str, dict[str, list[Import]]] = {}
@@ -40,7 +36,7 @@ class ReExports:
         """The imports of some files whose names they may export again."""
         unknown = [path for path in paths if path not in self._passed_on]
         self._passed_on |= {path: {} for path in unknown}
-        for found in self._imports(unknown, PASSED_ON) if unknown else ():
+        for found in self._imports(unknown) if unknown else ():
             self._passed_on[found.source].setdefault(found.specifier, []).append(found)
         return [found for path in paths for same in self._passed_on[path].values() for found in same]
 

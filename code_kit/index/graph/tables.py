@@ -86,7 +86,7 @@ class Tables:
     def list_files(self, layers: Iterable[tuple[str, str | None]]) -> None:
         """Adds files, each with its layer, whose imports are yet to be loaded."""
         rows = ((path, layer, +path.endswith(SOURCES)) for path, layer in layers)
-        self.db.executemany("INSERT OR IGNORE INTO fresh_files VALUES (?, ?, ?, 1, '')", rows)
+        self.db.executemany("INSERT OR IGNORE INTO fresh_files VALUES (?, ?, ?, 1, 0, '')", rows)
 
     def hide_stored(self, sources: Iterable[str]) -> None:
         self.db.executemany("INSERT OR IGNORE INTO replaced VALUES (?)", ((source,) for source in sources))

@@ -20,7 +20,7 @@ _MAX_BUILDS = 3  # Such as a global copy, the project's own and that of pre-comm
 
 # The columns and the key of each table that holds part of a graph. Every row belongs to the file `source`.
 GRAPH_TABLES = {
-    "files": ("source, source_layer, is_source, pending, probed", "source"),
+    "files": ("source, source_layer, is_source, pending, passes_on, probed", "source"),
     "imports": (
         # What rules test on every row comes first, since SQLite reads a row from its start.
         "source, position, source_layer, target_layer, state, reason, target, package, others, is_also, "

@@ -42,6 +42,7 @@ def precheck(
     else:
         after = workspace.direct_graph(options, proposed)
         before = partial(workspace.direct_graph, options, workspace.disk)
+    notices = _notices(after, paths)
     edges = _edges(after, config, paths)
     needs_index = bool(edges and edges - _edges(before(), config, paths))
     # Most imports that a file gains break no rule, and then its others need not be judged. What lies behind a barrel
@@ -50,7 +51,6 @@ def precheck(
     by_file = [kind for kind in kinds if not kind.needs_whole_graph]
     if is_quick and not gained.problems and not judge(after, config, paths, by_file):
         kinds, by_file = [kind for kind in kinds if kind.needs_whole_graph], []
-    notices = _notices(after, paths)
     if needs_index:
         if workspace.catch_up(options, deadline):
             return Precheck(_added(workspace, config, kinds, proposed, paths), notices)

@@ -6,11 +6,10 @@ from functools import cached_property, lru_cache
 
 from code_kit.analyzer.loads import NEVER
 from code_kit.index.algorithms.traversal import reachable
-from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
 from code_kit.index.graph.re_exports import file_behind
-from code_kit.index.queries.places import path_at, place_imported, places_imported
+from code_kit.index.queries.places import path_at, place_imported
 from code_kit.rules.kinds.barrels import arrivals, passed_on_words
 from code_kit.rules.kinds.forbid.ban import Ban
 from code_kit.rules.kinds.scope import Scope
@@ -31,13 +30,16 @@ class PassedOn:
         found: set[str] = set()
         level = barrels
         while level:
-            self._load(level - self._from.keys())
+            if unknown := level - self._from.keys():
+                self._load(unknown)
             level = set().union(*map(self._from.__getitem__, level)) - found
             found |= level
         return found
 
     def _load(self, places: Set[str]) -> None:
-        by_path = places_imported(self._graph, set(map(path_at, places)), where.PASSED_ON) if places else {}
+        by_path = defaultdict(list)
+        for found in self._graph.re_exports.passed_on(sorted(set(map(path_at, places)) - {""})):
+            by_path[found.source].append(place_imported(found))
         for place in places:
             self._from[place] = by_path.get(path_at(place), [])
             for inner in self._from[place]:
