@@ -1,13 +1,27 @@
 """What fifty `forbid` rules add to the layers. They are in a second worktree, so that both sides take turns."""
 
+import json
+from functools import partial
+
 from benchmarks.layers import relative_specifier
 from benchmarks.measure import Scenario
+from benchmarks.processes import CODE_KIT, Call, output_of
 from benchmarks.scenarios import all_rules, hooks
 from benchmarks.scenarios.common import BASELINE, warm_baseline
 from benchmarks.workspace import Workspace
 
 FIFTY = ", fifty forbid rules"
-LABELS = (BASELINE, hooks.NO_IMPORT, hooks.LEGAL, hooks.PACKAGE)
+BARREL, AFTER_BARREL = "Edit, import of the largest barrel", "baseline after that import"
+LABELS = (BASELINE, hooks.NO_IMPORT, hooks.LEGAL, hooks.PACKAGE, BARREL, AFTER_BARREL)
+
+_BARRELS = """
+WITH RECURSIVE
+    passes AS MATERIALIZED (SELECT source, target FROM imports WHERE kind = 'export' AND state = 'file'),
+    behind(barrel, path) AS (
+        SELECT source, target FROM passes UNION SELECT barrel, target FROM behind JOIN passes ON source = path
+    )
+SELECT barrel, layer FROM behind JOIN files ON files.path = barrel GROUP BY barrel ORDER BY count(*) DESC, barrel
+"""
 
 
 def scenarios(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
@@ -15,12 +29,34 @@ def scenarios(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
     sides = {"": workspace.worktree(), FIFTY: workspace.worktree()}
     sides[""].adopt({})
     sides[FIFTY].adopt({"forbid": rules})
-    by_side = [[one._replace(name=one.name + suffix) for one in _of(side)] for suffix, side in sides.items()]
+    barrel = _largest_barrel(sides[""])
+    by_side = [[one._replace(name=one.name + suffix) for one in _of(side, barrel)] for suffix, side in sides.items()]
     return [scenario for pair in zip(*by_side, strict=True) for scenario in pair]
 
 
-def _of(workspace: Workspace) -> list[Scenario]:
-    probe = workspace.probe
-    no_import, legal, package, _ = hooks.Agent(workspace).before_edits()
+def _largest_barrel(workspace: Workspace) -> str | None:
+    """Of the files that the layers let the probe import, the one that passes on names of the most files."""
+    rows = json.loads(output_of(CODE_KIT, "sql", _BARRELS, "--json", cwd=workspace.root))["rows"]
+    layer = workspace.probe.layer
+    return next((row["barrel"] for row in rows if row["layer"] in (layer.name, *layer.allowed)), None)
+
+
+def _of(workspace: Workspace, barrel: str | None) -> list[Scenario]:
+    probe, agent = workspace.probe, hooks.Agent(workspace)
+    no_import, legal, package, _ = agent.before_edits()
     legal = legal._replace(judge=all_rules.either_verdict(relative_specifier(probe.path, probe.legal)))
-    return [warm_baseline(workspace), no_import, legal, package]
+    repeat_run = warm_baseline(workspace)
+    if not barrel:
+        return [repeat_run, no_import, legal, package]
+    specifier = relative_specifier(probe.path, barrel)
+
+    def after_import() -> Call:
+        workspace.edit(barrel)
+        return workspace.code_kit(BASELINE)
+
+    before_import = partial(agent.importing, probe.path, probe.text, specifier)
+    of_barrel = [
+        Scenario(BARREL, before_import, all_rules.either_verdict(specifier)),
+        repeat_run._replace(name=AFTER_BARREL, prepare=after_import, is_yardstick=False),
+    ]
+    return [repeat_run, no_import, legal, package, *of_barrel]

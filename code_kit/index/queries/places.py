@@ -177,7 +177,7 @@ class Places:
         if kind == "regex":
             return _match_regex(value, self._paths)
         if kind == "package":
-            return {} if value == "*" else _in_groups(value, self.packages)
+            return {} if value == "*" or value.startswith(BUILTIN_SCHEMES) else _in_groups(value, self.packages)
         return _in_groups(value, self.tags() if kind == "tag" else self._layers)
 
     def _packages_matching(self, glob: str) -> Matches:
