@@ -1,7 +1,6 @@
 """What fifty `forbid` rules add to the layers. They are in a second worktree, so that both sides take turns."""
 
 import json
-from functools import partial
 
 from benchmarks.layers import relative_specifier
 from benchmarks.measure import Scenario
@@ -20,7 +19,8 @@ WITH RECURSIVE
     behind(barrel, path) AS (
         SELECT source, target FROM passes UNION SELECT barrel, target FROM behind JOIN passes ON source = path
     )
-SELECT barrel, layer FROM behind JOIN files ON files.path = barrel GROUP BY barrel ORDER BY count(*) DESC, barrel
+SELECT barrel, layer, (SELECT min(specifier) FROM imports WHERE target = barrel AND package IS NOT NULL) AS by_package
+FROM behind JOIN files ON files.path = barrel GROUP BY barrel ORDER BY count(*) DESC, barrel
 """
 
 
@@ -35,10 +35,11 @@ def scenarios(workspace: Workspace, programs: dict[str, str]) -> list[Scenario]:
 
 
 def _largest_barrel(workspace: Workspace) -> str | None:
-    """Of the files that the layers let the probe import, the one that passes on names of the most files."""
+    """A specifier for the file that passes on names of the most files, of those that the layers allow the probe."""
     rows = json.loads(output_of(CODE_KIT, "sql", _BARRELS, "--json", cwd=workspace.root))["rows"]
-    layer = workspace.probe.layer
-    return next((row["barrel"] for row in rows if row["layer"] in (layer.name, *layer.allowed)), None)
+    path, layer = workspace.probe.path, workspace.probe.layer
+    allowed = (row for row in rows if row["layer"] in (layer.name, *layer.allowed))
+    return next((row["by_package"] or relative_specifier(path, row["barrel"]) for row in allowed), None)
 
 
 def _of(workspace: Workspace, barrel: str | None) -> list[Scenario]:
@@ -48,15 +49,13 @@ def _of(workspace: Workspace, barrel: str | None) -> list[Scenario]:
     repeat_run = warm_baseline(workspace)
     if not barrel:
         return [repeat_run, no_import, legal, package]
-    specifier = relative_specifier(probe.path, barrel)
 
     def after_import() -> Call:
-        workspace.edit(barrel)
+        workspace.write(probe.path, workspace.new_import(barrel) + probe.text)
         return workspace.code_kit(BASELINE)
 
-    before_import = partial(agent.importing, probe.path, probe.text, specifier)
     of_barrel = [
-        Scenario(BARREL, before_import, all_rules.either_verdict(specifier)),
+        Scenario(BARREL, lambda: agent.importing(probe.path, probe.text, barrel), all_rules.either_verdict(barrel)),
         repeat_run._replace(name=AFTER_BARREL, prepare=after_import, is_yardstick=False),
     ]
     return [repeat_run, no_import, legal, package, *of_barrel]

@@ -244,7 +244,9 @@ class Workspace:
     def _memos_for(self, options: GraphOptions) -> "BarrelMemos":
         from code_kit.index.graph.barrel_memos import BarrelMemos
 
-        return self._barrel_memos.setdefault(options.key, BarrelMemos(self._disk, options))
+        if options.key not in self._barrel_memos:
+            self._barrel_memos[options.key] = BarrelMemos(self._disk, options)
+        return self._barrel_memos[options.key]
 
     def _indexed_loader(self, options: GraphOptions, listing: "Listing") -> "IndexedLoader":
         from code_kit.index.graph.indexed import IndexedLoader

@@ -7,8 +7,8 @@ import contextlib
 import os
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Set
-from functools import partial
+from collections.abc import Iterable, Iterator, Set
+from functools import cache, partial
 from typing import Any
 
 from code_kit.analyzer.extraction.found import Exports, is_passed_on
@@ -22,7 +22,7 @@ from code_kit.index.graph.re_exports import ReExports
 from code_kit.index.graph.tables import Row
 from code_kit.index.memo import keep, recall
 from code_kit.index.snapshots.disk import Disk
-from code_kit.index.snapshots.observed import Observations, ObservedDisk, settled_stamp, stamp_of
+from code_kit.index.snapshots.observed import Observations, ObservedDisk, Stamps
 
 _SLOTS = 1024
 _KEEP_FROM_WORK = 30  # In files read and imports resolved. Less is as quick to do again as to check.
@@ -35,15 +35,16 @@ class BarrelMemos:
     def __init__(self, disk: Disk, options: GraphOptions) -> None:
         self._disk = disk
         self._options = options
+        self._folder = os.path.join(disk.project.cache_dir(), "barrels")
+        self._key = ascii((disk.project.root, options.key))
+        self._code: set[str] = set()
+        """The files of the code that made the recalled memos. This run may keep their answers without loading it."""
         self._passing_nothing: set[str] = set()
         self._passed_on: dict[str, tuple[list[Row], Observations]] = {}
         """The imports that a file passes on, and what their targets rest on."""
         self._exports: dict[str, Exports] = {}
-        self._targets: dict[str, list[str]] = {}
-        """Where each file that was asked about passes names on from."""
-        self._reached: set[str] = set()
-        self._barrels: set[str] = set()
-        """Those that were asked about and reached through another."""
+        self._asked: list[tuple[list[str], list[Import]]] = []
+        """Each batch of files that was asked about, in order, with the imports that they pass on."""
         self._work: Counter[str] = Counter()
         """What had to be done for each file, as no memo held it."""
 
@@ -55,35 +56,49 @@ class BarrelMemos:
 
     def save(self, since_ns: int) -> None:
         """No graph read a file before `since_ns`."""
-        for barrel in sorted(self._barrels):
-            files = reachable([barrel], self._targets) & self._targets.keys()
+        for barrel, files in self._barrels() if self._work.total() >= _KEEP_FROM_WORK else ():
             # Work counts for one barrel only, or many that lead to the same files would each be resolved again.
             if sum(self._work.pop(path, 0) for path in files) >= _KEEP_FROM_WORK:
                 with contextlib.suppress(OSError, git.GitError), contextlib.closing(ObservedDisk(self._disk)) as disk:
-                    keep(*self._address(barrel), self._memo_of(files, disk, since_ns), identity.checksum_reads())
+                    memo, code = self._memo_of(files, disk, since_ns), self._code.union(identity.loaded_code())
+                    keep(*self._address(barrel), (*memo, code), reads=code)
+
+    def _barrels(self) -> Iterator[tuple[str, set[str]]]:
+        """Each file that was not reached through another, with all that were asked about from there on."""
+        targets: dict[str, set[str]] = {}
+        barrels, reached = set[str](), set[str]()
+        for paths, imports in self._asked:
+            barrels |= set(paths) - reached
+            targets |= {path: set() for path in paths if path not in targets}
+            for found in imports:
+                if found.target and found.source in targets:
+                    targets[found.source].add(found.target)
+                    reached.add(found.target)
+        return ((barrel, reachable([barrel], targets) & targets.keys()) for barrel in sorted(barrels))
 
     def _passed_on_in(self, graph: Graph, differing: Set[str], paths: list[str]) -> list[Import]:
         on_disk = [path for path in paths if path not in differing]
-        self._barrels |= set(on_disk) - self._reached
+        imports: list[Import] = []
+        unknown = [path for path in paths if path in differing]
         for path in on_disk:
-            if path not in self._passing_nothing and path not in self._passed_on:
-                self._recall(path)
-        known = {path: rows for path in on_disk if (rows := self._rows_in(graph, path)) is not None}
-        imports: list[Import] = [graph.import_from(row) for rows in known.values() for row in rows]
-        imports += graph.passed_on([path for path in paths if path not in known])
-        targets: dict[str, list[str]] = {path: [] for path in paths}
-        for found in imports:
-            targets[found.source].append(found.target or "")
-        for path in on_disk:
-            self._targets[path] = targets[path]
-            self._reached.update(targets[path])
-            if path not in known and path not in self._passed_on:
-                self._work[path] += 1 + len(targets[path])
-                if not targets[path] and graph.is_readable(path):
+            if (rows := self._rows_in(graph, path)) is None:
+                unknown.append(path)
+            elif rows:
+                imports += map(graph.import_from, rows)
+        if unknown:
+            imports += (fresh := graph.passed_on(unknown))
+            counts = Counter(found.source for found in fresh)
+            for path in (path for path in unknown if path not in differing and path not in self._passed_on):
+                self._work[path] += 1 + counts[path]
+                if not counts[path] and graph.is_readable(path):
                     self._passing_nothing.add(path)
+        self._asked.append((on_disk, imports))
         return imports
 
     def _rows_in(self, graph: Graph, path: str) -> list[Row] | None:
+        """None if they have to be worked out."""
+        if path not in self._passing_nothing and path not in self._passed_on:
+            self._recall(path)
         if path in self._passed_on:
             rows, observations = self._passed_on[path]
             assert isinstance(graph.snapshot, Disk)
@@ -100,17 +115,25 @@ class BarrelMemos:
         return exports
 
     def _recall(self, barrel: str) -> None:
-        if memo := recall(*self._address(barrel)):
-            project, observations = self._disk.project, Observations._make(memo[1])
-            have_same_targets = observations.hold_on(self._disk)
-            for path, (stamp, rows, exports) in memo[0].items():
-                if stamp == stamp_of(project, project.from_top(path)):
-                    if rows is None:
-                        self._passing_nothing.add(path)
-                    elif have_same_targets:
-                        self._passed_on[path] = rows, observations
-                    if exports:
-                        self._exports[path] = Exports._make(exports)
+        if not (memo := recall(*self._address(barrel))):
+            return
+        by_file, observations, project = memo[0], Observations._make(memo[1]), self._disk.project
+        self._code |= memo[2]
+        stamps = Stamps(project)
+
+        @cache
+        def unchanged() -> list[str]:
+            return [path for path, (stamp, _, _) in by_file.items() if stamp == stamps[project.from_top(path)]]
+
+        have_same_targets = observations.hold_on(self._disk, stamps, meanwhile=unchanged)
+        for path in unchanged():
+            _, rows, exports = by_file[path]
+            if rows is None:
+                self._passing_nothing.add(path)
+            elif have_same_targets:
+                self._passed_on[path] = rows, observations
+            if exports:
+                self._exports[path] = Exports._make(exports)
 
     def _memo_of(self, files: set[str], disk: ObservedDisk, since_ns: int) -> Any:
         """The imports are resolved once more, on a disk that nothing else has looked at. Raises OSError."""
@@ -125,11 +148,11 @@ class BarrelMemos:
                 rows[found.source].append(tuple(found))
         if any(loader.has_imports(path) and not loader.is_readable(path) for path in passing):
             raise OSError("a file could not be read")
-        stamps = {path: settled_stamp(project, project.from_top(path), since_ns) for path in files}
+        now = Stamps(project)
+        stamps = {path: now.settled(project.from_top(path), since_ns) for path in files}
         by_file = {path: (stamp, rows.get(path), tuple(self._exports.get(path, ()))) for path, stamp in stamps.items()}
         return by_file, tuple(disk.observations(since_ns))
 
     def _address(self, barrel: str) -> tuple[str, bytes]:
-        project = self._disk.project
-        key = ascii((project.root, self._options.key, barrel)).encode()
-        return os.path.join(project.cache_dir(), "barrels", str(zlib.crc32(key) % _SLOTS)), key
+        key = f"{self._key} {barrel!a}".encode()
+        return os.path.join(self._folder, str(zlib.crc32(key) % _SLOTS)), key

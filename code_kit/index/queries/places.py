@@ -104,6 +104,8 @@ class Places:
 
     def among(self, selectors: Selectors, places: Set[str]) -> Set[str]:
         """Those of some places that are selected. It takes time by their number."""
+        if not places:
+            return places
         taken = [places & self.selected((selector,)) for selector in selectors if not selector.removes]
         found = taken[0] if len(taken) == 1 else set().union(*taken) if taken else places
         return found - removed if (removed := self.removed(selectors, found)) else found
@@ -111,7 +113,7 @@ class Places:
     def removed(self, selectors: Selectors, places: Set[str]) -> Set[str]:
         """Those of some places that a `!` names."""
         removing = tuple(selector._replace(removes=False) for selector in selectors if selector.removes)
-        return self.among(removing, places) if removing and places else set()
+        return self.among(removing, places) if removing else set()
 
     def captured(self, selectors: Selectors, names: tuple[str, ...]) -> Mapping[Captures, Set[str]]:
         """What is selected under each set of values that some captures take."""

@@ -12,13 +12,14 @@ from code_kit.analyzer.resolution.packages import Packages
 from code_kit.documents import field, strings
 from code_kit.index.queries.captures import at_or_below
 from code_kit.index.snapshots.base import Snapshot
+from code_kit.index.snapshots.disk import Disk
 from code_kit.notes import Note
 from code_kit.paths import below, join, parent, upwards
 
 Groups = dict[str, set[str]]
 """The paths under each name."""
 
-_FEW_PATHS = 300  # Looking above so few is quicker than listing all the files.
+_FEW_FOLDERS = 200  # Looking above so few is quicker than listing all the files.
 
 
 class Manifests:
@@ -61,9 +62,8 @@ class Manifests:
         return [path for path in self.snapshot.listed().files() if path.endswith(TAG_FILES)]
 
     def _grouped(self, paths: Sequence[str], names_of: Callable[[str], list[str]]) -> Groups:
-        if len(paths) <= _FEW_PATHS:
-            folders = set(map(parent, paths))
-        else:
+        folders = set(map(parent, paths))
+        if len(folders) > _FEW_FOLDERS and not isinstance(self.snapshot, Disk):  # Listing the disk takes longer still.
             folders = {"", *map(parent, self.all()), *map(parent, at_or_below("..", paths))}
         groups: Groups = defaultdict(set)
         left = set(paths)

@@ -2,8 +2,9 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from _thread import start_new_thread
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, TYPE_CHECKING
 
 from code_kit.batches import batches
 from code_kit.files import read_existing
@@ -14,7 +15,7 @@ from code_kit.paths import below, inherited, join, parent, upwards
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-_PIPE_BYTES = 4096  # Every pipe holds so much, so neither side waits for the other while it writes.
+_PIPE_BYTES = 4096  # Every pipe holds so much.
 
 
 class IgnoreRules:
@@ -31,12 +32,12 @@ class IgnoreRules:
             self.ask_about([path])
         return self.answers[path]
 
-    def ask_about(self, paths: Iterable[str]) -> None:
-        """Adds them to `answers`, which for many is several times quicker than one by one."""
+    def ask_about(self, paths: Iterable[str], meanwhile: Callable[[], object] = tuple) -> None:
+        """Adds them to `answers`. If git has to be asked, `meanwhile` runs while it works."""
         new = [path for path in paths if path not in self.answers]
         inside = [path for path in new if not path.startswith("../")]
         if self._project.git_dir:
-            ignored = self._untracked(list(self._listed_by_git(inside)))
+            ignored = self._untracked(self._listed_by_git(inside, meanwhile)) if inside else set()
         else:
             ignored = {path for path in inside if any(self._file_lists(it, it != path) for it in upwards(path) if it)}
         self.answers |= {path: path in ignored for path in new}
@@ -70,23 +71,20 @@ class IgnoreRules:
         listings = (git.run(self._project.top, "ls-files", "-z", "--", *map(as_bytes, it)) for it in batches(paths))
         return set(paths).difference(*(upwards(path) for listing in listings for path in git.fields(listing)))
 
-    def _listed_by_git(self, paths: list[str]) -> Iterator[str]:
+    def _listed_by_git(self, paths: list[str], meanwhile: Callable[[], object]) -> list[str]:
         """Those that a pattern lists. One git process answers for all."""
         arguments = ("check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching")
         env = {"GIT_LITERAL_PATHSPECS": "0", "GIT_FLUSH": "1"}
-        questions = b"".join(b"./" + as_bytes(path) + b"\0" for path in paths)
-        answers = b""
-        for start in range(0, len(questions), _PIPE_BYTES):
-            process = self._process = self._process or git.start(self._project.top, *arguments, env=env)
-            assert process.stdin and process.stdout
-            process.stdin.write(questions[start : start + _PIPE_BYTES])
-            process.stdin.flush()
-            awaited = 4 * questions.count(b"\0", start, start + _PIPE_BYTES)  # Source, line, pattern and path.
-            while awaited:
-                answers += (read := os.read(process.stdout.fileno(), 1 << 16) or git.finish(process, succeeds=()))
-                awaited -= read.count(b"\0")
-        patterns = answers.split(b"\0")[2::4]
-        return (path for path, pattern in zip(paths, patterns, strict=True) if pattern and pattern[:1] != b"!")
+        process = self._process = self._process or git.start(self._project.top, *arguments, env=env)
+        assert process.stdin and process.stdout
+        _send(process.stdin, b"".join([b"./" + as_bytes(path) + b"\0" for path in paths]))
+        meanwhile()
+        answers, awaited = [], 4 * len(paths)  # For each: a file of rules, a line, a pattern and the path.
+        while awaited:
+            answers.append(os.read(process.stdout.fileno(), 1 << 16) or git.finish(process, succeeds=()))
+            awaited -= answers[-1].count(b"\0")
+        patterns = b"".join(answers).split(b"\0")[2::4]
+        return [path for path, pattern in zip(paths, patterns, strict=True) if pattern and pattern[:1] != b"!"]
 
     def _file_lists(self, path: str, is_folder: bool) -> bool:
         for folder, patterns in inherited(parent(path), self._patterns, self._patterns_in):
@@ -112,3 +110,17 @@ def is_ignored(project: Project, path: str) -> bool:
     with contextlib.closing(IgnoreRules(project)) as rules, contextlib.suppress(git.GitError):
         return rules.ignore(project.from_top(path))
     return False
+
+
+def _send(pipe: IO[bytes], questions: bytes) -> None:
+    """git stops reading while its answers are not read, so a thread writes what the pipe may not hold."""
+
+    def write() -> None:
+        with contextlib.suppress(OSError, ValueError):  # git has failed, which the reader reports.
+            pipe.write(questions)
+            pipe.flush()
+
+    if len(questions) <= _PIPE_BYTES:
+        write()
+    else:
+        start_new_thread(write, ())

@@ -1,6 +1,7 @@
 """Notes what was looked at in the working tree, so that a later run can tell quickly whether it would see the same."""
 
 import os
+from collections.abc import Callable
 from typing import NamedTuple
 
 from code_kit.index.project import Project, on_disk
@@ -17,18 +18,24 @@ UNSETTLED = (0, 0, 0, 0)
 SETTLES_IN_NS = 2 * 10**9  # Some file systems count time so coarsely. Within it, a second change may keep the stamp.
 
 
-def stamp_of(project: Project, path: str) -> Stamp:
-    try:
-        info = os.stat(on_disk(project.top, path))
-    except OSError:
-        return None
-    return info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
+class Stamps(dict[str, Stamp]):
+    """By path from the top. Each is taken when it is first asked for."""
 
+    def __init__(self, project: Project) -> None:
+        self._top = project.top
 
-def settled_stamp(project: Project, path: str, read_since_ns: int) -> Stamp:
-    """One that stands for what was read, or else UNSETTLED."""
-    stamp = stamp_of(project, path)
-    return UNSETTLED if stamp and max(stamp[:2]) >= read_since_ns - SETTLES_IN_NS else stamp
+    def __missing__(self, path: str) -> Stamp:
+        try:
+            info = os.stat(on_disk(self._top, path))
+            self[path] = info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
+        except OSError:
+            self[path] = None
+        return self[path]
+
+    def settled(self, path: str, read_since_ns: int) -> Stamp:
+        """One that stands for what was read, or else UNSETTLED."""
+        stamp = self[path]
+        return UNSETTLED if stamp and max(stamp[:2]) >= read_since_ns - SETTLES_IN_NS else stamp
 
 
 class Observations(NamedTuple):
@@ -40,17 +47,17 @@ class Observations(NamedTuple):
     searches: dict[tuple[str, str], list[str]]
     """The files of some name below a folder."""
 
-    def hold_on(self, disk: Disk) -> bool:
-        """`disk` is the working tree as it is, with no changes proposed."""
-        project = disk.project
+    def hold_on(self, disk: Disk, stamps: Stamps, meanwhile: Callable[[], object]) -> bool:
+        """`disk` is the working tree as it is, with no changes proposed. `meanwhile` may run while git works."""
         for folder, (stamp, entries) in self.folders.items():
-            if stamp != stamp_of(project, folder) and entries != _entries_as_text(disk, folder):
+            if stamp != stamps[folder] and entries != _entries_as_text(disk, folder):
                 return False
-        if any(stamp != stamp_of(project, path) for path, stamp in self.files.items()):
-            return False
-        disk.ignores.ask_about(self.ignored)
-        is_ignored_alike = self.ignored.items() <= disk.ignores.answers.items()
-        return is_ignored_alike and all(found == disk.all_below(*search) for search, found in self.searches.items())
+        disk.ignores.ask_about(self.ignored, meanwhile)  # git fails for a path whose folder has become a link.
+        return (
+            all(stamp == stamps[path] for path, stamp in self.files.items())
+            and self.ignored.items() <= disk.ignores.answers.items()
+            and all(found == disk.all_below(*search) for search, found in self.searches.items())
+        )
 
     def survive(self, proposed: Disk, disk: Disk) -> bool:
         """Whether they hold with some changes too, given that they do on the `disk`."""
@@ -79,8 +86,9 @@ class ObservedDisk(Disk):
 
     def observations(self, since_ns: int) -> Observations:
         """Nothing was looked at before `since_ns`, by `time.time_ns`."""
-        folders = {it: (settled_stamp(self.project, it, since_ns), _entries_as_text(self, it)) for it in self._folders}
-        files = {path: settled_stamp(self.project, path, since_ns) for path in self._read}
+        stamps = Stamps(self.project)
+        folders = {it: (stamps.settled(it, since_ns), _entries_as_text(self, it)) for it in self._folders}
+        files = {path: stamps.settled(path, since_ns) for path in self._read}
         return Observations(folders, files, self.ignores.answers, self._searches)
 
     def close(self) -> None:

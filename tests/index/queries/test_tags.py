@@ -21,7 +21,7 @@ FILES = ["x.ts", "libs/a/x.ts", "libs/a/entry/x.ts", "libs/a/inner/x.ts", "packa
     [("root", [0]), ("type:ui", [1, 2]), ("scope:*", [1, 2, 4]), ("scope:b/c", [4]), ("either", [2, 3, 4])],
 )
 def test_a_file_has_the_tags_of_its_project(selector, expected, few, monkeypatch):
-    monkeypatch.setattr(tags, "_FEW_PATHS", few)
+    monkeypatch.setattr(tags, "_FEW_FOLDERS", few)
     files = PROJECTS | dict.fromkeys(FILES, importing("pg"))
     defined = {"deep": "libs/a/*/*", "either": ["tag:deep", "tag:scope:b*"]}
     found = pairs(files, tags=defined, forbid=[{"name": "r", "from": f"tag:{selector}"}])

@@ -19,7 +19,7 @@ class Ban:
 
     def forbidden(self, known: Places, places: Set[str]) -> Set[str]:
         found = known.among(self._targets, places)
-        if found and self._allowed:
+        if self._allowed:
             found = found - known.among(self._allowed, found)
         # An import that leads nowhere is listed as not judged, unless the rule does not ask where it leads.
         return found - {""} if "" in found and (self._targets or self._allowed) else found
@@ -27,7 +27,7 @@ class Ban:
     def transparent(self, known: Places, places: Set[str]) -> Set[str]:
         """Those that are seen through if they are barrels: the rule neither judges them itself nor lets them pass."""
         places = places - known.captured(self.rule.sources, self.rule.captures).get(self._captures, set())
-        if places and self._allowed:
+        if self._allowed:
             places = places - known.among(self._allowed, places)
         return places - known.removed(self._targets, places)
 

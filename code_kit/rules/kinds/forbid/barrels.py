@@ -37,11 +37,12 @@ class PassedOn:
         return found
 
     def _load(self, places: Set[str]) -> None:
-        by_path = defaultdict(list)
-        for found in self._graph.re_exports.passed_on(sorted(set(map(path_at, places)) - {""})):
+        paths = {place: path_at(place) for place in places}
+        by_path: dict[str, list[str]] = defaultdict(list)
+        for found in self._graph.re_exports.passed_on(list(set(paths.values()) - {""})):
             by_path[found.source].append(place_imported(found))
-        for place in places:
-            self._from[place] = by_path.get(path_at(place), [])
+        for place, path in paths.items():
+            self._from[place] = by_path.get(path, [])
             for inner in self._from[place]:
                 self.into[inner].append(place)
 

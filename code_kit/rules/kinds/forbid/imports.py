@@ -51,6 +51,8 @@ class ImportSearch:
             forbidden = self._declared(rule, forbidden, sources)
         behind = self._behind_barrels(ban, places)
         barrels = behind.leaking
+        if not forbidden and not barrels:
+            return
         imports = self._imports(sources, forbidden | barrels, rule.narrowing(with_names=not barrels))
         for found in graph.prepare_loads(imports) if rule.loads and not barrels else imports:
             place = place_imported(found)
@@ -63,7 +65,7 @@ class ImportSearch:
                 yield from behind.violations(found)
 
     def _imports(self, sources: list[str], places: Set[str], conditions: list[where.Condition]) -> list[Import]:
-        suspects = [source for source in sources if not places.isdisjoint(self._imported[source])] if places else []
+        suspects = [source for source in sources if not places.isdisjoint(self._imported[source])]
         imports: list[Import] = []
         for files in batches(sorted(suspects)):  # Each statement gets only its own places, or the time is quadratic.
             imported = places & set().union(*map(self._imported.__getitem__, files))

@@ -1,6 +1,6 @@
 """One rule of `forbid`: its selectors, its conditions, and how it reads in words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -44,13 +44,13 @@ class ForbidRule(Rule):
     @cached_property
     def takes_specifier(self) -> Callable[[str], bool]:
         matches = _text_test(selectors_in(self.document.get("specifier")))
-        return lambda specifier: matches(frozenset(spellings(specifier)))
+        return cache(lambda specifier: matches(spellings(specifier)))
 
     @cached_property
     def takes_name(self) -> Callable[[str], bool]:
         """An import of the whole module takes every name."""
         matches = _text_test(selectors_in(self.document.get("names")))
-        return lambda name: name == "*" or matches(frozenset([name]))
+        return cache(lambda name: name == "*" or matches([name]))
 
     @property
     def advice(self) -> str:
@@ -155,7 +155,7 @@ def _texts_in_words(value: object) -> str:
     )
 
 
-def _text_test(selectors: Selectors) -> Callable[[frozenset[str]], bool]:
+def _text_test(selectors: Selectors) -> Callable[[Collection[str]], bool]:
     """Globs and regular expressions over a name or a specifier, given in each of its spellings."""
 
     def test_of(selector: Selector) -> Callable[[str], object]:
@@ -168,8 +168,7 @@ def _text_test(selectors: Selectors) -> Callable[[frozenset[str]], bool]:
     taking = [test_of(one) for one in selectors if not one.removes]
     removing = [test_of(one) for one in selectors if one.removes]
 
-    @cache
-    def matches(texts: frozenset[str]) -> bool:
+    def matches(texts: Collection[str]) -> bool:
         is_taken = not taking or any(test(text) for test in taking for text in texts)
         return is_taken and not any(test(text) for test in removing for text in texts)
 
