@@ -1,13 +1,19 @@
 """The real process, through the protocol."""
 
+import gc
+import io
 import os
 import subprocess
 import sys
+from concurrent.futures import Future
+from unittest import mock
 
 import pytest
+from pygls.lsp.server import LanguageServer
 from support import EXECUTABLE
 
 from benchmarks.language_client import LanguageClient
+from code_kit.cli.lsp.server import _Handlers
 from code_kit.cli.lsp.worker import Worker
 
 BAD = "import '../db/client';\n"
@@ -44,6 +50,29 @@ def test_a_session_from_start_to_end(client, layered):
 
 def test_it_ends_with_its_editor(layered):
     assert layered.run("lsp", code=1).stdout == ""
+
+
+def test_nothing_piles_up_for_each_edit(layered):
+    def futures():
+        return sum(isinstance(it, Future) for it in gc.get_objects())
+
+    def send(method, **fields):
+        protocol.handle_message(protocol.structure_message({"jsonrpc": "2.0", "method": method, **fields}))
+
+    server = LanguageServer("test", "0")
+    protocol, document = server.protocol, {"uri": "untitled:1", "version": 0}
+    protocol.set_writer(io.BytesIO())
+    with mock.patch("code_kit.cli.lsp.server.Worker"):
+        _Handlers(server)
+    send("initialize", id=1, params={"processId": None, "rootUri": layered.root.as_uri(), "capabilities": {}})
+    send("textDocument/didOpen", params={"textDocument": document | {"languageId": "", "text": ""}})
+    gc.collect()
+    before = futures()
+    for number in range(50):
+        send("textDocument/didChange", params={"textDocument": document, "contentChanges": [{"text": str(number)}]})
+    gc.collect()
+    assert server.workspace.get_text_document("untitled:1").source == "49"
+    assert futures() - before < 10
 
 
 def test_a_task_that_fails_does_not_end_the_worker():
