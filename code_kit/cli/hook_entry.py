@@ -3,6 +3,7 @@
 import _thread
 import json
 import os
+import re
 import sys
 import time
 
@@ -19,6 +20,7 @@ from code_kit.index.project import locate
 
 MAX_PAYLOAD_BYTES = 64 << 20
 MAX_MESSAGE_BYTES = 4000
+_WITH_NPX = "\nIn this project, put `npx` before each code-kit command."
 _SHARE_FOR_INDEXING = 0.6  # The rest is for storing the index and judging.
 
 
@@ -55,12 +57,12 @@ class HookCall:
 
     def send(self, answer: Answer) -> None:
         self._answering.acquire()
-        reply = self.host.reply(self.event, Answer(*map(_within_limit, self._deliverable(answer))))
+        reply = self.host.reply(self.event, Answer(*map(self._as_shown, self._deliverable(answer))))
         try:
             if reply:
                 print(json.dumps(reply), flush=True)
             if answer.notice and "systemMessage" not in reply:
-                print(_within_limit(answer.notice), file=sys.stderr, flush=True)
+                print(self._as_shown(answer.notice), file=sys.stderr, flush=True)
         except OSError:  # The host has stopped listening.
             pass
 
@@ -88,6 +90,15 @@ class HookCall:
                 self.send(self.not_checked(f"it ran out of time after {self.budget():g} s"))
                 os._exit(0)
             time.sleep(left)
+
+    def _as_shown(self, text: str) -> str:
+        """A project's own copy is not on the agent's PATH, so a command in a message would not be found."""
+        if "node_modules" in sys.executable and re.search(r"(?:: |`|run )code-kit [a-z]", text):
+            from code_kit.cli.install import own_copy
+
+            if any(map(own_copy.is_running_from, own_copy.folders_around(locate(self.event.home)))):
+                return f"{_within_limit(text, MAX_MESSAGE_BYTES - len(_WITH_NPX))}{_WITH_NPX}"
+        return _within_limit(text, MAX_MESSAGE_BYTES)
 
     def _deliverable(self, answer: Answer) -> Answer:
         """What the host cannot put to the person goes to the agent."""
@@ -192,9 +203,9 @@ def _parsed(data: bytes) -> Payload:
     return payload
 
 
-def _within_limit(text: str) -> str:
+def _within_limit(text: str, limit: int) -> str:
     data = text.encode(errors="backslashreplace")
-    if len(data) <= MAX_MESSAGE_BYTES:
+    if len(data) <= limit:
         return data.decode()
-    kept = data[: MAX_MESSAGE_BYTES - 100].decode(errors="ignore")
+    kept = data[: limit - 100].decode(errors="ignore")
     return f"{kept[: max(kept.rfind(chr(10)), len(kept) - 300)]}\n... and more, which did not fit here."

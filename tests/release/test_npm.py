@@ -4,6 +4,7 @@ import contextlib
 import functools
 import http.server
 import json
+import os
 import re
 import shutil
 import tarfile
@@ -203,6 +204,20 @@ def test_the_installed_hook_refuses_without_node(project):
     done = project.start("sh", "-c", project.hook_line(), stdin=payload, cwd="src", env=env)
     assert "may import only" in Reply(done).refusal
     assert project.run("doctor").stdout.count("hooks answer") == 5
+
+
+@needs_tarballs
+def test_a_hook_message_that_names_a_command_says_how_to_run_it(project):
+    project.run("install", "--host", "claude")
+    env = os.environ | {"CLAUDE_PROJECT_DIR": str(project.root)}
+    write = {"file_path": str(project.root / "src/ui/a.ts"), "content": "import '../db/client';"}
+    start, refusal = (
+        project.start("sh", "-c", project.hook_line(), stdin=json.dumps(payload), env=env).stdout
+        for payload in (Agent(project).payload("start"), Agent(project).payload("before", "Write", write))
+    )
+    assert "code-kit trace" in start
+    assert "put `npx` before" in start
+    assert "npx" not in refusal
 
 
 @needs_tarballs
