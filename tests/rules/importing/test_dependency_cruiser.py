@@ -118,6 +118,30 @@ def test_cycles_are_drafted_and_what_they_miss_is_listed():
     assert cruised(eager, files).untranslated == {}
 
 
+@pytest.mark.parametrize(
+    ("source", "to"),
+    [({"pathNot": "node_modules"}, {"pathNot": "node_modules"}), ({"path": "^src"}, {"path": "^src"})],
+)
+def test_a_cycle_may_repeat_its_paths_for_the_target(source, to):
+    outcome = cruised({"circular": True} | to, each_importing_all("src/a.ts", "src/b.ts"), source)
+    assert outcome.targets_of("src/a.ts") == {"src/b.ts"}
+    assert ("every import of a cycle" in str(outcome.notes)) == ("path" in source)
+
+
+@pytest.mark.parametrize("to", [{"circular": True}, {"reachable": True}, {"reachable": False}])
+def test_a_way_through_excluded_files_is_noted(to):
+    assert "pass through" in str(cruised(to, exclude="^generated").notes)
+    assert "pass through" not in str(cruised(to, doNotFollow="node_modules").notes)
+
+
+def test_a_path_that_spells_a_package_is_listed():
+    files = {"package.json": MANIFEST, "pg/a.ts": importing("vscode", "vscode-uri", "vitest")}
+    outcome = cruised({"path": ["^vscode$", "^@aws/", "^pg/", "^vi"]}, files)
+    assert list(outcome.untranslated) == ["rule, for vscode", "rule, for @aws/s3"]
+    assert '"package:vscode"' in outcome.untranslated["rule, for vscode"]
+    assert "files inside" in str(cruised({"path": "[.]js$"}).notes)
+
+
 def test_packages_that_are_listed_twice_or_not_at_all():
     files = {"package.json": MANIFEST | {"peerDependencies": {"vitest": "1"}}, "a.ts": importing("ghost", "pg")}
     assert list(cruised({"dependencyTypes": ["npm-dev"]}, files).untranslated) == ["rule, for vitest"]
@@ -141,6 +165,11 @@ def test_allowed_refuses_all_else():
         ({"to": {"licenseNot": "MIT"}}, "installed packages"),
         ({"to": {"moreUnstable": True}}, '"moreUnstable"'),
         ({"to": {"circular": True, "via": "^a"}}, '"via"'),
+        ({"to": {"circular": True, "path": "^a"}}, "not by a target"),
+        ({"to": {"circular": True, "viaOnly": {"pathNot": "^a"}}}, "by all its files"),
+        ({"to": {"circular": True}, "source": {"path": "node_modules"}}, "installed packages"),
+        ({"to": {"dependencyTypes": ["npm-no-pkg"]}, "source": {"path": "node_modules"}}, "installed packages"),
+        ({"to": {"path": "^node_modules/pg/"}, "exclude": "node_modules"}, '"exclude"'),
         ({"to": {"dependencyTypes": ["require"]}}, '"require"'),
         ({"to": {"path": "node_modules/pg/lib/"}}, "inside a package"),
         ({"to": {"path": "lodash[.]js$"}}, "inside an installed package"),

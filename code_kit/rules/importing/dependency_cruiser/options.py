@@ -47,9 +47,7 @@ class Options:
 
     def sources(self, rule: DraftedRule, side: Document) -> list[str]:
         """The selectors for a rule's `from`."""
-        taken = self.selectors(paths := patterns(side.get("path")))
-        if paths and not taken:
-            raise Untranslatable("It judges the imports of installed packages, and code-kit needs no node_modules.")
+        taken = self.selectors(_importer_paths(side))
         if not taken and self.file.folder:
             taken = [self.file.folder + "/**"]
         return taken + self.removals(rule, patterns(side.get("pathNot")) + self.not_followed)
@@ -60,6 +58,20 @@ class Options:
         tags = {self.file.tag(name): selectors for name, selectors in unseen.items() if selectors}
         rule.tags |= tags
         return negated([*self.selectors(regexes), *(f"tag:{tag}" for tag in tags)])
+
+    @property
+    def hides_own_files(self) -> bool:
+        return bool(self.included or self.selectors(self.excluded + self.not_followed))
+
+    @cached_property
+    def top_level_names(self) -> set[str]:
+        return {path.partition("/")[0] for path in self.file.files()}
+
+    @cached_property
+    def package_names(self) -> list[str]:
+        """The outside packages that are imported today."""
+        imports = self.file.graph.imports(where.ALL, where.OF_A_PACKAGE)
+        return sorted({found.package or "" for found in imports if found.state == "package"})
 
     @cached_property
     def declarations_of_scripts(self) -> list[str]:
@@ -72,7 +84,7 @@ class Options:
 
     def scope(self, side: Document) -> Document:
         """`paths` and `exclude`, for a kind of rule that takes only globs."""
-        paths = patterns(side.get("path"))
+        paths = _importer_paths(side)
         if paths and self.included:
             wanted, included = self.globs(paths), self.globs(self.included)
             prefixes = tuple(glob[:-2] for glob in included if glob.endswith("**"))
@@ -102,6 +114,14 @@ class Options:
 def patterns(value: Any) -> list[str]:
     """The alternatives in a field that holds one regular expression or a list of them."""
     return [choice for regex in texts(value) if regex for choice in alternatives(regex)]
+
+
+def _importer_paths(side: Document) -> list[str]:
+    """Raises Untranslatable if none is left, since no path at all would mean every file."""
+    paths = patterns(side.get("path"))
+    if paths and not any(map(_may_name_own_files, paths)):
+        raise Untranslatable("It judges the imports of installed packages, and code-kit needs no node_modules.")
+    return paths
 
 
 def _filter(value: Any, **kinds: type) -> Document:

@@ -4,10 +4,12 @@ import re
 
 from code_kit.analyzer.resolution.builtins import BARE_BUILTINS
 from code_kit.documents import field
+from code_kit.index.queries.captures import capture_names
 from code_kit.rules.importing.dependency_cruiser.options import Options
 from code_kit.rules.importing.translation import DraftedRule, Untranslatable
-from code_kit.rules.importing.wildcards import as_globs, matches
+from code_kit.rules.importing.wildcards import as_globs, matches, search
 from code_kit.rules.rule import Document
+from code_kit.wording import listed
 
 FIELDS = {
     "npm": "dependencies",
@@ -63,13 +65,34 @@ def check_names_something(options: Options, regex: str) -> None:
             )
 
 
+def tell_of_packages_missed(rule: DraftedRule, options: Options, regex: str) -> None:
+    """A package that does not resolve has its specifier for a path, and one that does has that of an installed file."""
+    if not regex.startswith("^"):
+        rule.notes.append("A path selects a package by its name, and never by the files inside it.")
+        return
+    if "node_modules" in regex or capture_names(regex):
+        return
+
+    def is_spelled(name: str) -> bool:
+        whole = (search(regex, name) or search(regex, name + "/") or [""])[0]
+        return whole == name or whole.endswith(("/", ":"))
+
+    known = {*declared(options), *options.package_names} - options.top_level_names - BARE_BUILTINS
+    if names := sorted(filter(is_spelled, known)):
+        reason = (
+            f"dependency-cruiser matches {regex} with a package only if it cannot resolve that. "
+            f'To forbid it always, add "package:{names[0]}" to "to".'
+        )
+        rule.leave_out(f"for {listed(names, 3)}", reason)
+
+
 def declared(options: Options) -> dict[str, list[set[str]]]:
     """For each package, the dependency types that each package.json gives it."""
     found: dict[str, list[set[str]]] = {}
     for manifest in options.manifests:
-        listed = {kind: field(manifest, key, dict) for kind, key in FIELDS.items()}
-        for name in sorted(set().union(*listed.values())):
-            found.setdefault(name, []).append({kind for kind, names in listed.items() if name in names})
+        lists = {kind: field(manifest, key, dict) for kind, key in FIELDS.items()}
+        for name in sorted(set().union(*lists.values())):
+            found.setdefault(name, []).append({kind for kind, names in lists.items() if name in names})
     return found
 
 

@@ -22,7 +22,10 @@ _DECLARATIONS = "declares-a-script"
 _INSTALLED = "It reads installed packages, and code-kit needs no node_modules."
 _REASONS = {
     "orphan": 'Nothing here asks for files that neither import nor are imported. "unreachable" finds unused files.',
-    "couldNotResolve": "It needs no rule: verify fails on a new unresolved import in a file that any rule covers.",
+    "couldNotResolve": (
+        "verify fails on a new unresolved import in a file that any rule covers. "
+        'For a package that does not exist, add "undeclaredPackages".'
+    ),
     "exoticallyRequired": "Calls of other functions than require() are not imports here.",
     "license": _INSTALLED,
     "licenseNot": _INSTALLED,
@@ -90,6 +93,8 @@ def _draft(rule: DraftedRule, options: Options, entry: Any) -> None:
         rule.add("undeclaredPackages", options.scope(source))
     else:
         _draft_forbid(rule, options, source, to)
+    if options.hides_own_files and (to.get("circular") or "reachable" in to):
+        rule.notes.append("Cycles and chains here also pass through the files that the options leave out.")
 
 
 def _draft_forbid(rule: DraftedRule, options: Options, source: Document, to: Document) -> None:
@@ -106,15 +111,24 @@ def _draft_forbid(rule: DraftedRule, options: Options, source: Document, to: Doc
         elif sources and "declaredIn" not in fields and "**" not in fields["to"]:
             fields = fields | {"specifier": fields.get("specifier", AS_WRITTEN["specifier"])}
         rule.forbid({"from": sources} | fields)
+    if not rule.rules and not rule.left_out:
+        raise Untranslatable('No import can match it, with its paths and with options such as "exclude".')
 
 
 def _draft_cycles(rule: DraftedRule, options: Options, source: Document, to: Document) -> None:
-    shaped(to, circular=bool, viaOnly=dict, dependencyTypesNot=list)
-    spared = texts(shaped(to.get("viaOnly", {}), dependencyTypesNot=list).get("dependencyTypesNot"))
+    shaped(to, circular=bool, viaOnly=dict, dependencyTypesNot=list, path=TEXTS, pathNot=TEXTS)
+    via = shaped(to.get("viaOnly", {}), dependencyTypesNot=list, path=TEXTS, pathNot=TEXTS)
+    scope = options.scope(source)
+    everywhere = options.scope({})
+    if options.scope(to) not in (scope, everywhere) or options.scope(via) != everywhere:
+        raise Untranslatable('"cycles" chooses a cycle by one of its importers, not by a target or by all its files.')
+    spared = texts(via.get("dependencyTypesNot"))
     for kind in spared + texts(to.get("dependencyTypesNot")):
         if kind not in ("type-only", "type-import", "dynamic-import"):
             raise Untranslatable(f'"cycles" cannot spare the dependency type "{kind}".')
-    rule.add("cycles", options.scope(source))
+    rule.add("cycles", scope)
+    if scope != everywhere:
+        rule.notes.append('"cycles" reports every import of a cycle, even if only one of its files is among its paths.')
     missed = {
         "import()": "dynamic-import" not in spared and not options.excluded_dynamic,
         "types": options.sees_types and "type-only" not in spared,

@@ -122,6 +122,7 @@ class Targets:
             return
         for regex in self._paths:
             packages.check_names_something(self._options, regex)
+            packages.tell_of_packages_missed(self._rule, self._options, regex)
         if not (taken := packages.packages_taken(self._rule, self._options, self._paths, self._paths_not)):
             return
         if len(set(forms_of.values())) == 1:
