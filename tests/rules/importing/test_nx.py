@@ -54,6 +54,18 @@ def test_apps_and_relative_paths_are_refused_unless_allowed():
     assert refused(ANYTHING, files=files, allow=["@x/*", "^\\.\\./cart"]) == set()
 
 
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [({}, {"libs/a/x.ts", "apps/b/x.ts"}), ({"workspaceLayout": {"libsDir": "packages"}}, {"packages/c/x.ts"})],
+)
+def test_a_path_from_the_root_is_refused(settings, expected):
+    files = {"nx.json": settings, "tsconfig.json": {"compilerOptions": {"baseUrl": "."}}}
+    for folder in ("libs/a", "apps/b", "packages/c"):
+        files |= {f"{folder}/project.json": {}, f"{folder}/x.ts": ""}
+    files["libs/a/y.ts"] = importing("./x", "libs/a/x", "apps/b/x", "packages/c/x")
+    assert printed({RULE: [2, {"depConstraints": [ANYTHING]}]}, files).targets_of("libs/a/y.ts") == expected
+
+
 def test_a_project_that_is_added_later_is_held_to_its_tags():
     constraint = {"sourceTag": "type:app", "onlyDependOnLibsWithTags": ["type:ui"]}
     config = printed({RULE: [2, {"depConstraints": [ANYTHING, constraint]}]}, FILES).config

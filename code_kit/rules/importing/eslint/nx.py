@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from code_kit.documents import field, strings
-from code_kit.rules.importing.eslint.nx_projects import nx_projects, project_tags
+from code_kit.rules.importing.eslint.nx_projects import layout_folders, nx_projects, project_tags
 from code_kit.rules.importing.eslint.setting import Setting
 from code_kit.rules.importing.shapes import shaped, texts
 from code_kit.rules.importing.translation import DraftedRule, Untranslatable
@@ -86,6 +86,11 @@ class _Workspace:
         with self._setting.rule("relative-imports") as rule:
             rule.why = "Another project is imported by its name, not by a relative path."
             self._forbid(rule, others | {"specifier": [_RELATIVE]})
+        with self._setting.rule("absolute-imports") as rule:
+            rule.why = "A project is imported by its name, not by its path from the root."
+            folders = "|".join(map(escaped, layout_folders(self._setting.file)))
+            if folders:
+                self._forbid(rule, {"from": _ANY_PROJECT, "specifier": [f"regex:^/?(?:{folders})/"]})
         if apps := [f"tag:{project.tag}" for project in self._projects if not project.is_importable]:
             with self._setting.rule("apps") as rule:
                 rule.why = "No project imports an app, or its end-to-end tests."
@@ -96,7 +101,10 @@ class _Workspace:
                     'It has "ignoredCircularDependencies". Write "cycles" by package, and "exceptions".'
                 )
             if not all(project.is_package for project in self._projects):
-                raise Untranslatable('"cycles" can go by package or by folder, and not every project is a package.')
+                raise Untranslatable(
+                    "Not every project is a package, so cycles between them pass. Keep Nx for that, or make each a "
+                    'layer and add "cycles": {"by": "layer"}.'
+                )
             rule.add("cycles", {"by": "package"})
             rule.leave_out("through import() or types", '"cycles" follows only the imports that load up front.')
         sources = [_source_tags(constraint) for constraint in self._constraints]

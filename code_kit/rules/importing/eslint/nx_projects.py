@@ -5,7 +5,7 @@ from typing import NamedTuple
 from code_kit.analyzer.resolution.finder import Finder
 from code_kit.analyzer.resolution.packages import Packages
 from code_kit.documents import field, strings
-from code_kit.paths import basename, below, join, parent
+from code_kit.paths import basename, below, join, parent, upwards
 from code_kit.rules.importing.reading import ToolFile
 from code_kit.rules.rule import Document
 
@@ -36,6 +36,13 @@ def nx_projects(file: ToolFile) -> list[NxProject]:
             kind = field(in_manifest | own, "projectType", str)
             found.append(NxProject(folder, tags, bool(manifest), _is_importable(kind, manifest, folder, paths)))
     return found
+
+
+def layout_folders(file: ToolFile) -> list[str]:
+    """Those in which nx.json says that libraries and apps are."""
+    settings = next(filter(None, (file.settings(join(folder, "nx.json")) for folder in upwards(file.folder))), {})
+    layout = settings.get("workspaceLayout", {"libsDir": "libs", "appsDir": "apps"})
+    return [folder for key in ("libsDir", "appsDir") if (folder := field(layout, key, str))]
 
 
 def project_tags(projects: list[NxProject]) -> dict[str, list[str]]:
