@@ -10,6 +10,8 @@ from code_kit.rules.importing.translation import Untranslatable
 
 NAME, FOLDERS, REST = "[^/]*", "(?:.*/)?", ".*"
 """What `*`, `**/` and a final `**` become."""
+NOT_STARTING_WITH = r"!\(([\w.@$])\*\)"
+"""Such as `!(_*)`. What micromatch makes of other negations depends on the rest of the pattern."""
 
 _GLOB_TOKEN = r"\\.|(?<![^/])\*\*(?:/|$)|[!+*?@]?\([^()]*\)|\{[^{}]*,[^{}]*\}|\[[^\]/]+\]|\*+|."
 _REGEX_TOKEN = r"\(\?:\.\*/\)\?|(?:\[\^\\?/\]|\.)[*+]|\\.|\[(?:\\.|[^\]])*\]|\(\?:|."
@@ -41,6 +43,8 @@ def glob_parts(glob: str, *, micromatch: bool = True) -> list[tuple[str, bool]]:
         elif token[0] == "[":
             members = re.sub(r"^\[[!^]", "[^/", token)
             parts.append((f"(?:{members}|{escaped(token)})" if micromatch else members, False))
+        elif micromatch and is_whole_name and (start := re.fullmatch(NOT_STARTING_WITH, token)):
+            parts.append((f"[^/{start[1]}]{NAME}", True))
         elif token[0] in "{(@" or (token[0] == "!" and is_whole_name and not micromatch):
             choices = token.lstrip("@!")[1:-1].split("," if token[0] == "{" else "|")
             choice = f"(?:{'|'.join(glob_regex(choice, micromatch=micromatch) for choice in choices)})"

@@ -67,6 +67,19 @@ def test_one_type_may_have_files_and_folders():
     assert outcome.targets_of("kit/a.test.ts") == {"kit/a.ts", "kit/b.ts", "kit/b.test.ts"}
 
 
+def test_the_elements_of_the_feature_sliced_preset():
+    elements = [{"type": "page", "pattern": "pages/!(_*){,/*}"}, {"type": "any", "pattern": "pages/_*"}]
+    files = each_importing_all("pages/a/x.ts", "pages/a/ui/x.ts", "pages/b/x.ts", "pages/_all/x.ts")
+    outcome = judged({"from": "any", "allow": "page"}, elements=elements, files=files)
+    assert outcome.targets_of("pages/a/ui/x.ts") == {"pages/b/x.ts", "pages/_all/x.ts"}
+    assert outcome.targets_of("pages/_all/x.ts") == set()
+
+
+def test_no_template_is_left_in_a_message():
+    rule = {"from": "module", "disallow": "helper", "message": "${file.type}, ${dependency.type}, {{ to.type }}"}
+    assert judged(rule, default="allow").config["forbid"][0]["why"] == "module, ..., ..."
+
+
 def test_import_kind():
     rule = {"from": "module", "allow": "*", "importKind": "type"}
     assert judged(rule).targets_of(A) == {B, NESTED, CARD, HELPER}

@@ -106,10 +106,12 @@ class _Importers:
                 fields = {"from": [self._elements.selector(self._kind, used), *removed]} | fields | conditions
                 if (refusal in of_values) != (refusal in of_types):
                     fields["typeOnly"] = refusal in of_types
-                why = re.sub(
-                    r"\$\{(file|from)\.type\}|\{\{ *from\.(element\.)?type *\}\}", lambda _: self._kind, message
-                )
-                rule.forbid(fields, f"{rule.name}:{self._kind}", why)
+                rule.forbid(fields, f"{rule.name}:{self._kind}", self._why(message))
+
+    def _why(self, message: str) -> str:
+        """Of the values in a message's templates, only the importer's type is the same for a whole rule."""
+        own_type = r"\$\{(file|from)\.type\}|\{\{ *from\.(element\.)?type *\}\}"
+        return re.sub(r"\$\{[^{}]*\}|\{\{[^{}]*\}\}", "...", re.sub(own_type, lambda _: self._kind, message))
 
     def _groups(self, policies: list[Policy]) -> Iterator[tuple[dict[str, str], list[str]]]:
         """Splits them by the captured values that policies name. Gives a group's values, and what it leaves out."""

@@ -5,7 +5,16 @@ from typing import Any, NamedTuple
 
 from code_kit.rules.importing.shapes import TEXTS, shaped, texts
 from code_kit.rules.importing.translation import Untranslatable
-from code_kit.rules.importing.wildcards import FOLDERS, NAME, REST, as_globs, glob_parts, glob_regex, may_overlap
+from code_kit.rules.importing.wildcards import (
+    FOLDERS,
+    NAME,
+    NOT_STARTING_WITH,
+    REST,
+    as_globs,
+    glob_parts,
+    glob_regex,
+    may_overlap,
+)
 from code_kit.rules.rule import Document
 
 PATH, FOLDER, FILE = "elementPath", "innerFolder", "innerFile"
@@ -20,8 +29,8 @@ class Pattern(NamedTuple):
 
     @property
     def globs(self) -> list[str]:
-        """Ours, for a file's path from where the element starts."""
-        if (globs := as_globs(f"^{glob_regex(self.glob)}$")) is None:
+        """Ours, for a file's path from where the element starts. No glob negates, so they may take more."""
+        if (globs := as_globs(f"^{glob_regex(re.sub(NOT_STARTING_WITH, '*', self.glob))}$")) is None:
             raise Untranslatable(f"No glob here says the same as {self.glob}.")
         return [glob + "/*" for glob in globs] if self.mode == "folder" else globs
 
@@ -82,7 +91,9 @@ def patterns_of(item: Any) -> list[Pattern]:
         glob, names = glob.removeprefix("./"), captures
         if mode != "full" and glob.startswith("**/"):  # It matches the end of a path anyway.
             glob, names = glob[3:], captures[1:]
-        patterns.append(Pattern(kind, mode, glob.removesuffix("/**") if mode == "folder" else glob, names))
+        if mode == "folder":  # The element is the shortest path that matches, and has all that is below it.
+            glob = glob.removesuffix("/**").removesuffix("{,/*}")
+        patterns.append(Pattern(kind, mode, glob, names))
     return patterns
 
 
