@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from code_kit.errors import UserError
+from code_kit.files import read_user_file
 from code_kit.index.graph.graph import Graph
 from code_kit.index.snapshots.listing import Listing
 from code_kit.paths import join, parent, upwards
@@ -84,6 +85,11 @@ def _read(path: str) -> tuple[Tool, Document]:
         raise UserError(
             f"Only {named.name} can tell which rules {path} gives to a file. "
             f"Run `{named.export}`, and pass {EXPORTED} to --from."
+        )
+    if (read_user_file(path) or b"").strip() == b"undefined":
+        raise UserError(
+            f"{path} holds no rules, because ESLint ignores the file that it was printed for. "
+            "Print the config of a source file that ESLint checks."
         )
     document = read_document(path)
     if tool := named or next((tool for tool in TOOLS if tool.recognises(document)), None):

@@ -67,6 +67,11 @@ def test_a_name_that_is_taken_leaves_the_rule_out():
     assert "another tag" in translated("rules.json", CRUISER, existing={"tags": {"excluded": "x"}}).untranslated["a"]
 
 
+def test_what_eslint_prints_for_an_ignored_file_is_explained():
+    with pytest.raises(UserError, match="ESLint ignores the file"):
+        translated("printed.json", "undefined\n")
+
+
 @pytest.mark.parametrize("regex", [r"^(src|lib)/", r"\.spec\.[jt]sx?$", r"(^|/)a/", r"^src/[^/]+/a", "a.*b"])
 def test_globs_say_the_same_as_a_simple_expression(regex):
     globs = Globs(as_globs(regex))

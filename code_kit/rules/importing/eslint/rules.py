@@ -49,6 +49,7 @@ def translate(file: ToolFile, translation: Translation) -> None:
     translation.note(
         "ESLint prints the rules of one file, and the draft applies them to all. Where your config gives some files "
         'other rules, or ignores them, narrow "from".',
+        "Mocks, require(), new URL() and globs are imports here, also where ESLint's rule passes over them.",
         "eslint-disable comments have no effect here. Accepting the draft records those imports as known.",
     )
 
