@@ -37,8 +37,11 @@ def remembered(project: Project, function: Callable[[bytes], Any], data: bytes, 
 
 def recall(path: str, key: bytes) -> Any:
     """What is kept in a file under a key, or None if the code that made it has changed."""
-    with contextlib.suppress(OSError, EOFError, TypeError, ValueError), open(path, "rb") as file:
-        stored_key, code, result = marshal.loads(file.read())
+    with contextlib.suppress(OSError, EOFError, TypeError, ValueError), open(path, "rb", buffering=0) as file:
+        checksum, data = file.read(4), file.read()
+        if checksum != _checksum(data):  # marshal would take damaged data for other data.
+            return None
+        stored_key, code, result = marshal.loads(data)
         if stored_key == _of_this_build(key) and all(identity.stamp(name) == stamp for name, stamp in code):
             return result
     return None
@@ -47,7 +50,12 @@ def recall(path: str, key: bytes) -> Any:
 def keep(path: str, key: bytes, result: Any, reads: Iterable[str] = ()) -> None:
     code = [(name, identity.stamp(name)) for name in dict.fromkeys((*identity.loaded_code(), *reads))]
     with contextlib.suppress(OSError, ValueError):
-        write_atomically(path, marshal.dumps((_of_this_build(key), code, result)))
+        data = marshal.dumps((_of_this_build(key), code, result))
+        write_atomically(path, _checksum(data) + data)
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)
 
 
 def _of_this_build(key: bytes) -> bytes:

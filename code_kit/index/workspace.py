@@ -19,12 +19,13 @@ from code_kit.paths import is_installed
 
 # These take most of a hook's time to import, and most of its calls need only some of them.
 if TYPE_CHECKING:
-    from code_kit.index.graph.barrel_memos import BarrelMemos
     from code_kit.index.graph.graph import Graph
     from code_kit.index.graph.indexed import IndexedLoader
     from code_kit.index.graph.kept import KeptSummaries
+    from code_kit.index.graph.known_barrels import KnownBarrels
     from code_kit.index.graph.linker import Linker
     from code_kit.index.graph.loader import Loader
+    from code_kit.index.graph.re_exports import ReExports
     from code_kit.index.graph.summaries import Stored
     from code_kit.index.snapshots.listing import Listing
     from code_kit.index.store.parse_cache import ParseCache, Progress
@@ -58,7 +59,7 @@ class Workspace:
         self._graphs: dict[tuple[Snapshot, str, bool], Graph] = {}
         self._loaders: list[Loader] = []
         self._indexed: list[IndexedLoader] = []
-        self._barrel_memos: dict[str, BarrelMemos] = {}
+        self._known_barrels: dict[str, KnownBarrels] = {}
         self._summaries_read: dict[object, Stored | None] = {}
         self._look_anew(tree)
 
@@ -129,10 +130,9 @@ class Workspace:
 
         loader = Loader(snapshot, options, self._linker(snapshot, options))
         loader.extractions.update(given)
-        graph = self._graph_on(loader)
         if isinstance(snapshot, Disk):
-            graph.make_re_exports = lambda: self._memos_for(options).re_exports(graph, given)
-        return graph
+            return self._graph_on(loader, lambda graph: self._barrels_for(options).re_exports(graph, snapshot, given))
+        return self._graph_on(loader)
 
     def ask(self, work: "Callable[Concatenate[Workspace, P], T]", *arguments: P.args, **options: P.kwargs) -> T:
         """Runs `work` and saves. Damage to the index shows only in mid-query, so `work` may run again on a new one."""
@@ -188,8 +188,8 @@ class Workspace:
             except sqlite3.OperationalError as error:
                 if not database.is_index_fault(error):
                     raise
-        for memos in self._barrel_memos.values():
-            memos.save(self._loaders[0].opened_ns)
+        for barrels in self._known_barrels.values():
+            barrels.save(self._loaders[0].opened_ns)
         self._close_graphs()
 
     def has_index(self) -> bool:
@@ -241,12 +241,12 @@ class Workspace:
             self._linkers[key] = Linker(key[0], options)
         return self._linkers[key]
 
-    def _memos_for(self, options: GraphOptions) -> "BarrelMemos":
-        from code_kit.index.graph.barrel_memos import BarrelMemos
+    def _barrels_for(self, options: GraphOptions) -> "KnownBarrels":
+        from code_kit.index.graph.known_barrels import KnownBarrels
 
-        if options.key not in self._barrel_memos:
-            self._barrel_memos[options.key] = BarrelMemos(self._disk, options)
-        return self._barrel_memos[options.key]
+        if options.key not in self._known_barrels:
+            self._known_barrels[options.key] = KnownBarrels(self._disk, options)
+        return self._known_barrels[options.key]
 
     def _indexed_loader(self, options: GraphOptions, listing: "Listing") -> "IndexedLoader":
         from code_kit.index.graph.indexed import IndexedLoader
@@ -257,17 +257,17 @@ class Workspace:
         )
         return self._indexed[-1]
 
-    def _graph_on(self, loader: "Loader") -> "Graph":
+    def _graph_on(self, loader: "Loader", re_exports_of: "Callable[[Graph], ReExports] | None" = None) -> "Graph":
         from code_kit.index.graph.graph import Graph
 
         self._loaders.append(loader)
-        return Graph(loader)
+        return Graph(loader, re_exports_of)
 
     def _close_graphs(self) -> None:
         for loader in self._loaders:
             loader.tables.close()
         self._graphs, self._loaders, self._indexed, self._summaries_read = {}, [], [], {}
-        self._barrel_memos = {}
+        self._known_barrels = {}
         self._linkers = {key: linker for key, linker in self._linkers.items() if key[0] in self._unchanged}
 
 

@@ -105,6 +105,15 @@ def test_a_file_in_another_letter_case_is_found_without_listing_the_tree(layered
     assert in_other_case == ["src/db/client.ts", "src/ui/new.ts"]
 
 
+def test_a_folder_without_files_is_none_on_disk_as_in_the_listing(repo):
+    repo.write({".gitignore": "*.log", "logs/a.log": "", "logs/old/b.log": "", "mixed/a.log": "", "mixed/in/a.ts": ""})
+    (repo.root / "empty/inner").mkdir(parents=True)
+    with Workspace(locate(repo.root)) as workspace:
+        for snapshot in (workspace.disk, workspace.tree):
+            assert list(filter(snapshot.is_folder, ["logs", "empty", "mixed", "missing"])) == ["mixed"]
+            assert not snapshot.with_changes({"mixed/in/a.ts": None}).is_folder("mixed")
+
+
 def test_many_paths_are_asked_about_as_each_would_be(repo):
     repo.write({".gitignore": "*.js\n!kept*.js\nout/", "out/tracked.ts": "", "out/a/b.ts": "", "t.js": ""})
     repo.git("add", "-f", "out/tracked.ts", "t.js")

@@ -36,7 +36,8 @@ _NO_STYLESHEET = Condition("is_source")
 class Graph:
     """Paths are relative to the root. A `Workspace` gives graphs, and they last until it saves."""
 
-    def __init__(self, loader: Loader) -> None:
+    def __init__(self, loader: Loader, re_exports_of: "Callable[[Graph], ReExports] | None" = None) -> None:
+        """`re_exports_of` is given where some answers may be remembered from earlier runs."""
         self.snapshot = loader.snapshot
         self.project = loader.snapshot.project
         self.options = loader.options
@@ -47,13 +48,12 @@ class Graph:
         self.passing_on = loader.passing_on
         self.parsed_for = loader.parsed_for
         self.is_readable = loader.is_readable
-        self.make_re_exports: Callable[[], ReExports] = lambda: ReExports(self.exports, self.passed_on)
-        """Replaced where some answers are remembered from earlier runs."""
         self.summaries = loader.summaries
         self.shared: dict[object, Any] = {}
         """What queries work out once for this graph, each under a key of its own."""
         self._exports: dict[str, Exports] = {}
         self._loader = loader
+        self._re_exports_of = re_exports_of
         self._dropped = dropped = DroppedImports(loader)
         loader.tables.db.create_function("is_dropped", 3, dropped.was_found)
 
@@ -73,7 +73,7 @@ class Graph:
 
     @cached_property
     def re_exports(self) -> ReExports:
-        return self.make_re_exports()
+        return self._re_exports_of(self) if self._re_exports_of else ReExports(self.exports, self.passed_on)
 
     def passed_on(self, paths: list[str]) -> list[Import]:
         """The imports that some files may export again. `re_exports` keeps the answers."""

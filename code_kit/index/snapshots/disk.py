@@ -24,6 +24,7 @@ class Disk(Snapshot):
         self.changes: Overlay = {}
         self._folders: dict[str, dict[str, os.DirEntry[str]]] = {}
         self._searches: dict[tuple[str, str], list[str]] = {}
+        self._failure: OSError | None = None
         self.ignores = ignores
         self._list_files = cache(list_files)
         self._by_lower_case = cache(self._names_by_lower_case)
@@ -50,7 +51,7 @@ class Disk(Snapshot):
 
     def is_folder(self, path: str) -> bool:
         is_proposed = any(content is not None and name.startswith(path + "/") for name, content in self.changes.items())
-        return is_proposed or not path or (bool(self.entries(path)) and not self.ignores.ignore(path))
+        return is_proposed or not path or self._holds_a_file(path)
 
     def in_any_case(self, path: str) -> str | None:
         proposed = (name for name in self.changes if name.lower() == path)
@@ -96,12 +97,27 @@ class Disk(Snapshot):
                         entry.name if entry.name.isascii() else as_text(os.fsencode(entry.name)): entry
                         for entry in os.scandir(on_disk(self.project.top, folder))
                     }
-                except OSError:
-                    entries = {}
+                except OSError as error:
+                    self._note(error)
             entries.pop("node_modules", None)
             is_nested_repository = entries.pop(".git", None) and folder and self.project.git_dir
             self._folders[folder] = {} if is_nested_repository else entries
         return self._folders[folder]
+
+    def _holds_a_file(self, folder: str) -> bool:
+        """At any depth, as git knows no empty folders."""
+        paths = {join(folder, name): entry for name, entry in self.entries(folder).items()}
+        if not paths or self.ignores.ignore(folder):
+            return False
+        files = [path for path, entry in paths.items() if not entry.is_dir(follow_symlinks=False)]
+        if files and not self.is_file(files[0]):
+            self.ignores.ask_about(files)
+        return any(map(self.is_file, files)) or any(map(self._holds_a_file, sorted(paths.keys() - files)))
+
+    def _note(self, error: OSError) -> None:
+        """Any but that a file is missing may not happen again."""
+        if not isinstance(error, FileNotFoundError | NotADirectoryError):
+            self._failure = error
 
     def _search(self, folder: str, name: str) -> list[str]:
         if not self.project.git_dir:

@@ -28,7 +28,7 @@ class Stamps(dict[str, Stamp]):
         try:
             info = os.stat(on_disk(self._top, path))
             self[path] = info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
-        except OSError:
+        except (OSError, ValueError):  # A specifier can hold what no path can.
             self[path] = None
         return self[path]
 
@@ -47,7 +47,7 @@ class Observations(NamedTuple):
     searches: dict[tuple[str, str], list[str]]
     """The files of some name below a folder."""
 
-    def hold_on(self, disk: Disk, stamps: Stamps, meanwhile: Callable[[], object]) -> bool:
+    def still_hold(self, disk: Disk, stamps: Stamps, meanwhile: Callable[[], object]) -> bool:
         """`disk` is the working tree as it is, with no changes proposed. `meanwhile` may run while git works."""
         for folder, (stamp, entries) in self.folders.items():
             if stamp != stamps[folder] and entries != _entries_as_text(disk, folder):
@@ -59,7 +59,7 @@ class Observations(NamedTuple):
             and all(found == disk.all_below(*search) for search, found in self.searches.items())
         )
 
-    def survive(self, proposed: Disk, disk: Disk) -> bool:
+    def hold_with(self, proposed: Disk, disk: Disk) -> bool:
         """Whether they hold with some changes too, given that they do on the `disk`."""
         return not any(
             path in self.files
@@ -69,8 +69,8 @@ class Observations(NamedTuple):
         )
 
     def _may_notice(self, added_or_deleted: str, disk: Disk) -> bool:
-        own = parent(added_or_deleted)
-        return any(folder in self.folders and (folder == own or not disk.is_folder(folder)) for folder in upwards(own))
+        looked_at, own = set(map(str.lower, self.folders)), parent(added_or_deleted)  # See `in_any_case`.
+        return any(it.lower() in looked_at and (it == own or not disk.is_folder(it)) for it in upwards(own))
 
 
 class ObservedDisk(Disk):
@@ -82,10 +82,16 @@ class ObservedDisk(Disk):
 
     def read(self, path: str) -> bytes:
         self._read.add(path)
-        return super().read(path)
+        try:
+            return super().read(path)
+        except OSError as error:
+            self._note(error)
+            raise
 
     def observations(self, since_ns: int) -> Observations:
-        """Nothing was looked at before `since_ns`, by `time.time_ns`."""
+        """Nothing was looked at before `since_ns`, by `time.time_ns`. Raises OSError if a look has failed."""
+        if self._failure:
+            raise self._failure
         stamps = Stamps(self.project)
         folders = {it: (stamps.settled(it, since_ns), _entries_as_text(self, it)) for it in self._folders}
         files = {path: stamps.settled(path, since_ns) for path in self._read}

@@ -42,7 +42,7 @@ def precheck(
     else:
         after = workspace.direct_graph(options, proposed)
         before = partial(workspace.direct_graph, options, workspace.disk)
-    notices = _notices(after, paths)
+    notices = _notices(after, paths)  # Judging comes across more settings, but only where no memo spares it that.
     edges = _edges(after, config, paths)
     needs_index = bool(edges and edges - _edges(before(), config, paths))
     # Most imports that a file gains break no rule, and then its others need not be judged. What lies behind a barrel

@@ -1,5 +1,6 @@
 """What a check before a write remembers of barrels never changes its verdict."""
 
+import errno
 import os
 import random
 import time
@@ -8,7 +9,7 @@ from unittest import mock
 import pytest
 from support import Repo
 
-from code_kit.index.graph import barrel_memos
+from code_kit.index.graph import barrel_memo, known_barrels
 from code_kit.index.project import locate
 from code_kit.index.snapshots import disk, observed
 from code_kit.index.workspace import Workspace, ask_once
@@ -34,7 +35,7 @@ _SETTLES_IN_SECONDS = 0.02  # Longer than a tick of the kernel's clock.
 
 @pytest.fixture(autouse=True)
 def remembers_small_barrels(monkeypatch):
-    monkeypatch.setattr(barrel_memos, "_KEEP_FROM_WORK", 1)
+    monkeypatch.setattr(known_barrels, "_KEEP_FROM_WORK", 1)
     monkeypatch.setattr(observed, "SETTLES_IN_NS", int(_SETTLES_IN_SECONDS * 1e9))
 
 
@@ -51,7 +52,7 @@ def verdict(repo, proposed=None, *, remembers=True):
     if remembers:
         result = ask_once(project, precheck, CONFIG, changes)
     else:
-        with mock.patch.object(barrel_memos, "recall", lambda *_: None), Workspace(project) as workspace:
+        with mock.patch.object(barrel_memo, "recall", lambda *_: None), Workspace(project) as workspace:
             result = precheck(workspace, CONFIG, changes)
     return [(it.entry, it.message, it.advice) for it in result.violations], result.notices
 
@@ -73,7 +74,7 @@ def remembered(repo, files=None):
 
 def test_only_the_files_that_changed_are_read_again(repo, monkeypatch):
     remembered(repo, {"lib/text.ts": "export const trim = 1; export { Pool } from 'pg';"})
-    monkeypatch.setattr(barrel_memos, "_KEEP_FROM_WORK", 1000)  # To write a memo, the barrels are read.
+    monkeypatch.setattr(known_barrels, "_KEEP_FROM_WORK", 1000)  # To write a memo, the barrels are read.
     repo.write({"lib/parts/one.tmp": "export const one = 2;", "app/other.ts": ""})
     (repo.root / "lib/parts/one.tmp").replace(repo.root / "lib/parts/one.js")
     settle()
@@ -128,18 +129,48 @@ def test_a_symbolic_link_is_followed_anew(repo):
     assert verdict(repo)[0]
 
 
-def test_a_file_that_could_not_be_read_is_tried_again(repo):
-    repo.write(FILES | {"lib/text.ts": LEAK})
+@pytest.mark.parametrize(
+    ("module", "function", "failing_path"),
+    [(disk, "read_file", "text.ts"), (disk, "read_file", "tsconfig.json"), (os, "scandir", "lib/parts")],
+)
+def test_what_could_not_be_read_is_tried_again(repo, module, function, failing_path):
+    paths = {"compilerOptions": {"paths": {"extras": ["./db/client.ts"]}}}
+    leaks = {"text.ts": {"lib/text.ts": LEAK}, "tsconfig.json": {"tsconfig.json": paths}}
+    repo.write(FILES | leaks.get(failing_path, {"lib/parts/one.js": LEAK}))
     settle()
 
-    def failing(path, read_file=disk.read_file):
-        if path.endswith("text.ts"):
-            raise OSError("too many open files")
-        return read_file(path)
+    def failing(path, real=getattr(module, function)):  # noqa: B008
+        if str(path).endswith(failing_path):
+            raise OSError(errno.EMFILE, "Too many open files")
+        return real(path)
 
-    with mock.patch.object(disk, "read_file", failing):
-        verdict(repo)
+    with mock.patch.object(module, function, failing):
+        assert not verdict(repo)[0]
     assert verdict(repo)[0]
+
+
+def test_a_specifier_that_can_be_no_path_costs_no_verdict(repo):
+    repo.write(FILES | {"lib/text.ts": f"export * from './a\\0'; {LEAK}"})
+    settle()
+    assert verdict(repo)[0] and verdict(repo)[0]
+
+
+def test_a_damaged_memo_is_not_trusted(repo):
+    repo.write(FILES | {"lib/text.ts": "export { query } from '../db/client';"})
+    settle()
+    expected = verdict(repo)
+    for memo in (repo.root / ".git/code-kit/barrels").iterdir():
+        memo.write_bytes(memo.read_bytes().replace(b"db/client.ts", b"xb/client.ts"))
+    assert expected[0] and verdict(repo) == expected
+
+
+def test_a_proposed_file_is_seen_in_a_new_folder_of_another_letter_case(repo):
+    config = Config({"forbid": [{"name": "no-store", "from": "app", "to": "store"}]})
+    repo.write(FILES | {"lib/text.ts": "export * from '../Store/client';"})
+    settle()
+    importer, target = {"app/new.ts": Change(None, IMPORT.encode())}, {"store/client.ts": Change(None, b"")}
+    assert not ask_once(locate(str(repo.root)), precheck, config, importer).violations
+    assert ask_once(locate(str(repo.root)), precheck, config, importer | target).violations
 
 
 PATHS = ["lib/index.ts", "lib/a.ts", "lib/a.js", "lib/a/index.ts", "lib/a/b.ts", "lib/B.ts", "lib/b.ts", "db/client.ts"]
