@@ -10,8 +10,8 @@ DEPENDENCY_FILES = frozenset(f"{_NODE} {_PYTHON} Cargo.toml Cargo.lock go.mod go
 """What a package manager rewrites when it adds a package."""
 INSTALL_FILES = frozenset(f"{_NODE} pnpm-workspace.yaml deno.lock lerna.json rush.json".split())
 """Each decides which JS packages are installed for its folder and all below."""
-TAG_FILES = ("package.json", "project.json", "turbo.json", "turbo.jsonc")
-"""Where Nx and Turborepo keep a project's tags."""
+TAG_FILES = ("package.json", "project.json", "turbo.json", "turbo.jsonc", "deno.json", "deno.jsonc")
+"""Where Nx and Turborepo keep a project's tags, and where a package has its name."""
 
 
 def may_give_tags(paths: Iterable[str]) -> bool:

@@ -1,4 +1,4 @@
-"""What a session knows of the configs and baselines of one repository. Every call of the hook loads this."""
+"""What a session knows of the configs, baselines and tags of one repository. Every call of the hook loads this."""
 
 import os
 from typing import TYPE_CHECKING, Any

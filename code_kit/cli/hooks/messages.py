@@ -2,7 +2,7 @@
 
 import shlex
 
-from code_kit.cli.hooks.rule_file import RuleFile
+from code_kit.cli.hooks.rule_file import RuleFile, is_manifest
 from code_kit.cli.reporters.findings import finding_lines, fold
 from code_kit.cli.reporters.terminal import printable
 from code_kit.rules.violation import Violation
@@ -28,17 +28,24 @@ def violations_message(headline: str, violations: list[Violation], *, blocking: 
 def put_back_message(file: RuleFile, copy: str) -> str:
     """`copy` is the path of the version in force, or empty if there was no such file."""
     path = f"{file['root']}/{file['name']}"
+    if is_manifest(file):  # It may hold other changes, which are to stay.
+        headline = f"A tool call in this session changed tags that the import rules go by, in {file['name']}:"
+        way_out = f"Put the tags back. The earlier file is at {copy}" if copy else "Take the tags out again."
+    else:
+        headline = (
+            f"code-kit keeps the earlier rules in force, because a tool call in this session loosened {file['name']}:"
+        )
+        way_out = f"Put it back: {shlex.join(['cp', copy, path] if copy else ['rm', path])}"
     lines = [
-        f"code-kit keeps the earlier rules in force, because a tool call in this session loosened {file['name']}:",
+        headline,
         *(f"  {line}" for line in shortened(file["loosening"], _MAX_FINDINGS, "in that file")),
-        f"Put it back: {shlex.join(['cp', copy, path] if copy else ['rm', path])}",
+        way_out,
         "Only the person can loosen the rules. If they made this change or asked for it, leave it and tell them.",
     ]
     return "\n".join(map(printable, lines))
 
 
 def loosened_notice(file: RuleFile) -> str:
-    return printable(
-        f"code-kit: the agent loosened {file['root']}/{file['name']}, and is held to the earlier rules. "
-        "To accept the change, save that file again or commit it yourself."
-    )
+    path = f"{file['root']}/{file['name']}"
+    what = f"changed the tags in {path}" if is_manifest(file) else f"loosened {path}, and is held to the earlier rules"
+    return printable(f"code-kit: the agent {what}. To accept the change, save that file again or commit it yourself.")

@@ -1,4 +1,4 @@
-"""Decides whether a change to a config or a baseline takes effect for an agent.
+"""Decides whether a change to a config, a baseline or a project's tags takes effect for an agent.
 
 A change between the two hooks of a tool call is the agent's, and any other is the person's. The agent's takes effect if
 the person was asked, if git brought it, or if it loosens nothing.
@@ -7,6 +7,7 @@ the person was asked, if git brought it, or if it loosens nothing.
 import os
 import re
 import time
+from functools import cache
 from typing import Any, NamedTuple
 
 from code_kit.analyzer.shell.commands import Command
@@ -21,7 +22,7 @@ from code_kit.cli.hooks.known_rules import (
     project_at,
     stamp,
 )
-from code_kit.cli.hooks.rule_file import RuleFile
+from code_kit.cli.hooks.rule_file import RuleFile, is_manifest
 from code_kit.errors import UserError
 from code_kit.files import read_user_file
 from code_kit.index import git
@@ -48,6 +49,7 @@ class Review:
     def __init__(self, known: KnownRules, event: Event, noted: dict[str, Any] | None) -> None:
         """`noted` is what was written down before the tool, if the event is the one after it."""
         self._known, self._event = known, event
+        self._project_at = cache(project_at)
         since = self._written_at(call_name(event) if noted else STATE) or time.time() - _PROMPT_SECONDS
         self._ended = _Call(noted or known.saved, since, event.agent_id) if event.kind == AFTER else None
 
@@ -55,13 +57,26 @@ class Review:
         files = self._known.files
         roots = [*(file["root"] for file in files.values()), *(project.root for project in self._known.projects)]
         for root in dict.fromkeys(roots + self._roots_of_new_configs()):
-            for name in (CONFIG_PATH, BASELINE_PATH):
+            known = [file["name"] for file in files.values() if file["root"] == root]
+            old_config = files.get(f"{root}/{CONFIG_PATH}")
+            for name in dict.fromkeys((CONFIG_PATH, BASELINE_PATH, *known)):
                 if os.path.isdir(root):
-                    files[f"{root}/{name}"] = self._reviewed(project_at(root), name)
+                    files[f"{root}/{name}"] = self._reviewed(self._project_at(root), name)
                 else:
                     files.pop(f"{root}/{name}", None)
+            config = files.get(f"{root}/{CONFIG_PATH}")
+            if config and config["version"] != (old_config and old_config["version"]):
+                self._add_tagging_files(self._project_at(root), self._known.content(config["version"]))
         if files != self._known.saved["files"]:
             self._known.folder.write(STATE, self._known.record())
+
+    def _add_tagging_files(self, project: Project, config: bytes | None) -> None:
+        if config and b"tag:" in config:
+            from code_kit.rules.checks.safeguards import tagging_files  # Slow to import.
+
+            for name in tagging_files(project, config):
+                if (path := f"{project.root}/{name}") not in self._known.files:
+                    self._known.files[path] = self._agreed(project, name, _read(path))
 
     def _reviewed(self, project: Project, name: str) -> RuleFile:
         path = f"{project.root}/{name}"
@@ -72,6 +87,8 @@ class Review:
         is_committed = bool(file and file["loosening"]) and _is_at_head(project, name, content)
         if file and (file["stamp"], file["is_committed"]) == (now, is_committed):
             return self._known.files[path]
+        if file and is_manifest(file) and not self._loosening(project, file, content):
+            return self._agreed(project, name, content)  # This spares asking git about each of them after a pull.
         call = call or self._unfinished_call(path)
         if not file and not (call and now and os.stat(path).st_ctime >= call.since):
             call = None
@@ -104,6 +121,8 @@ class Review:
         from code_kit.rules.checks import safeguards  # Slow to import.
 
         old = self._known.content(file["version"])
+        if is_manifest(file):
+            return safeguards.retagging(project, file["name"], old, content)
         if file["name"] == BASELINE_PATH:
             config = self._known.files[f"{project.root}/{CONFIG_PATH}"]
             if old is None and config["is_new"]:

@@ -1,6 +1,8 @@
-"""What a session knows of one config or baseline."""
+"""What a session knows of one config, baseline or manifest with tags."""
 
 from typing import TypedDict
+
+from code_kit.index.project import BASELINE_PATH, CONFIG_PATH
 
 
 class RuleFile(TypedDict):
@@ -26,3 +28,7 @@ class RuleFile(TypedDict):
     """Whether HEAD holds the loosening."""
     is_presumed: bool
     """Whether the change was taken for the person's only because no tool call had ended."""
+
+
+def is_manifest(file: RuleFile) -> bool:
+    return file["name"] not in (CONFIG_PATH, BASELINE_PATH)

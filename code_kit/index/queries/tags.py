@@ -1,25 +1,35 @@
 """What a repository's own manifests say of a folder: its package, and its tags in Nx and Turborepo."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import filterfalse
 from typing import Any
 
 from code_kit.analyzer.resolution.finder import Finder, is_settings
 from code_kit.analyzer.resolution.manifests import TAG_FILES
 from code_kit.analyzer.resolution.packages import Packages
-from code_kit.documents import field, strings
+from code_kit.documents import field, parse_json, strings
 from code_kit.index.queries.captures import at_or_below
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.snapshots.disk import Disk
 from code_kit.notes import Note
-from code_kit.paths import below, join, parent, upwards
+from code_kit.paths import join, parent, upwards
 
 Groups = dict[str, set[str]]
 """The paths under each name."""
 
 _FEW_FOLDERS = 200  # Looking above so few is quicker than listing all the files.
+
+
+def declared_tags(name: str, content: bytes | None) -> list[str]:
+    """Those that one of TAG_FILES gives. One that cannot be read gives none."""
+    try:
+        document = parse_json(content or b"{}")
+    except ValueError:
+        return []
+    holder = field(document, "nx", dict) if name == "package.json" else document
+    return sorted(set(strings(field(holder, "tags", list))))
 
 
 class Manifests:
@@ -36,7 +46,7 @@ class Manifests:
         self.all = cache(self._all)
 
     def packages(self, paths: Sequence[str]) -> Groups:
-        return self._grouped(paths, self._package_of)
+        return self._grouped(paths, self.package_of)
 
     def tags(self, paths: Sequence[str]) -> Groups:
         return self._grouped(paths, self.tags_of)
@@ -45,6 +55,11 @@ class Manifests:
         """Those of the Nx project and of the Turborepo package that a folder is in."""
         top = self._project.from_top(folder)
         return [*self._nearest(top, self._nx_tags), *self._nearest(top, self._turbo_tags)]
+
+    def package_of(self, folder: str) -> list[str]:
+        """Its name, in a list like the tags."""
+        package = self._packages.project(self._project.from_top(folder))
+        return [package.name or self._project.from_root(package.folder) or "."] if package else []
 
     def dependencies(self) -> set[str]:
         """The packages that any package.json lists."""
@@ -74,10 +89,6 @@ class Manifests:
                 groups[name] |= own
         return groups
 
-    def _package_of(self, folder: str) -> list[str]:
-        package = self._packages.project(self._project.from_top(folder))
-        return [package.name or self._project.from_root(package.folder) or "."] if package else []
-
     def _nearest(self, folder: str, own_tags: Callable[[str], list[str] | None]) -> list[str]:
         """Each member of a workspace is a project too, so the tags from above end there."""
         passed: list[str] = []
@@ -104,49 +115,3 @@ class Manifests:
 
     def _read(self, folder: str, name: str) -> dict[str, Any] | None:
         return self._finder.settings(join(folder, name))
-
-
-class BorrowedTags(Manifests):
-    """A snapshot's packages, with the tags that another snapshot gives the same projects. A new one keeps its own."""
-
-    def __init__(
-        self, snapshot: Snapshot, lender: Snapshot, paths_there: Callable[[], Mapping[str, str]] = dict
-    ) -> None:
-        """`paths_there` gives the other snapshot's paths of the files that have moved."""
-        super().__init__(snapshot)
-        self._lender = Manifests(lender)
-        self._paths_there = paths_there
-
-    def tags_of(self, folder: str) -> list[str]:
-        project = next(filter(self._folders.__contains__, upwards(folder)))
-        if folder.startswith("..") or _has_folder(self._lender.snapshot, project):
-            return self._lender.tags_of(folder)
-        if moved := self._folder_there(project):
-            return self._lender.tags_of(moved)
-        # A new project inside another is no way out of that one's tags.
-        around = self._lender.tags_of(project)
-        return around if around and around != self._lender.tags_of("") else super().tags_of(folder)
-
-    def changes(self) -> Iterator[tuple[str, list[str], list[str]]]:
-        """Each project whose tags differ: its folder, the other snapshot's tags, and its own."""
-        for folder in sorted(self._folders):
-            borrowed, own = sorted(set(self.tags_of(folder))), sorted(set(super().tags_of(folder)))
-            if borrowed != own and _has_folder(self.snapshot, folder):
-                yield folder, borrowed, own
-
-    @cached_property
-    def _folders(self) -> set[str]:
-        return {"", *map(parent, self.all())}
-
-    def _all(self) -> list[str]:
-        return [*super()._all(), *self._lender.all()]
-
-    def _folder_there(self, folder: str) -> str | None:
-        """The one that has been renamed to it, if any."""
-        moves = ((below(path, folder), there) for path, there in sorted(self._paths_there().items()))
-        old = (there.removesuffix(f"/{rest}") for rest, there in moves if rest and there.endswith(f"/{rest}"))
-        return next((there for there in old if not _has_folder(self.snapshot, there)), None)
-
-
-def _has_folder(snapshot: Snapshot, folder: str) -> bool:
-    return snapshot.is_folder(snapshot.project.from_top(folder))

@@ -2,8 +2,12 @@
 
 from functools import cached_property
 
+from code_kit.analyzer.resolution.finder import is_settings
+from code_kit.analyzer.resolution.manifests import may_give_tags
 from code_kit.index.graph.graph import Graph
-from code_kit.index.queries.tags import BorrowedTags
+from code_kit.index.queries.borrowed_tags import BorrowedTags
+from code_kit.index.queries.captures import match_names
+from code_kit.index.queries.tags import Manifests
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
@@ -30,6 +34,11 @@ class Earlier:
         return self.workspace.graph(self.config.graph_options, self.tree)
 
     @cached_property
+    def differing(self) -> set[str]:
+        """The paths, from the top, that have changed since."""
+        return self._now.differing_from(self.tree)
+
+    @cached_property
     def old_paths(self) -> dict[str, str]:
         """Those of the files that have moved since, by their paths now."""
         from code_kit.index.snapshots.renames import renames_between
@@ -38,17 +47,13 @@ class Earlier:
 
     @cached_property
     def changed_tags(self) -> list[str]:
-        """In words, the projects whose tags in Nx or Turborepo have changed since, if the rules went by tags."""
-        changes = self._old_tags_over(self._now).changes() if self.config.uses_tags else ()
-        return [
-            f"The tags of {folder or 'the root'} change from {listed(old) or 'none'} to {listed(new) or 'none'}."
-            for folder, old, new in changes
-        ]
+        """In words, the projects whose tags or package names have changed since, if the rules went by those."""
+        return self._changes_for(self.config, self._old_tags_over(self._now))
 
     def scope_under(self, graph: Graph, config: Config) -> Scope:
-        """For judging a later graph by the rules of then, to which the projects' tags belong."""
+        """For judging a later graph by the rules of then, to which the projects' tags and names belong."""
         scope = scope_of(graph, config)
-        if config.uses_tags:
+        if self._may_differ_for(config):
             scope.borrowed_tags = self._old_tags_over(graph.snapshot)
         return scope
 
@@ -84,17 +89,39 @@ class Earlier:
             return (self.path_of(found.source), target, found.kind, found.type_only) in old
 
         # An import whose name has come to be used as a value was there, but its file has changed.
-        changed = set(map(self._now.project.from_root, self._now.differing_from(self.tree)))
+        changed = set(map(self._now.project.from_root, self.differing))
         reordered = iter(sorted(in_findings, key=lambda found: (was_there(found), found.entry.source not in changed)))
         return [next(reordered) if found.finding and not found.baselined else found for found in violations]
 
     def _todays_scope(self, config: Config) -> Scope:
         scope = scope_of(self.workspace.graph(config.graph_options, self.tree), config)
-        if config.uses_tags:
-            scope.borrowed_tags = BorrowedTags(
-                self.tree, self._now, lambda: {old: new for new, old in self.old_paths.items()}
-            )
+        todays = BorrowedTags(self.tree, self._now, lambda: {old: new for new, old in self.old_paths.items()})
+        if self._changes_for(config, todays):  # Borrowing costs the stored verdicts.
+            scope.borrowed_tags = todays
         return scope
+
+    def _may_differ_for(self, config: Config) -> bool:
+        if not config.uses_tags and not config.package_globs:
+            return False
+        return may_give_tags(self.differing) or any(map(is_settings, self.differing))
+
+    def _changes_for(self, config: Config, borrowed: BorrowedTags) -> list[str]:
+        if not self._may_differ_for(config):
+            return []
+        of_tags = borrowed.changes(Manifests.tags_of) if config.uses_tags else ()
+        changes = [("tags", "change", *change) for change in of_tags]
+        for folder, old, new in borrowed.changes(Manifests.package_of) if config.package_globs else ():
+            if _matches(config.package_globs, old) != _matches(config.package_globs, new):
+                changes.append(("package name", "changes", folder, old, new))
+        return [
+            f"The {what} of {folder or 'the root'} {verb} from {listed(old) or 'none'} to {listed(new) or 'none'}."
+            for what, verb, folder, old, new in changes
+        ]
 
     def _old_tags_over(self, snapshot: Snapshot) -> BorrowedTags:
         return BorrowedTags(snapshot, self.tree, lambda: self.old_paths)
+
+
+def _matches(globs: list[str], names: list[str]) -> set[object]:
+    """Each glob that matches a name, with what it captures."""
+    return {(glob, captures) for glob in globs for captures, found in match_names(glob, names).items() if found}

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from code_kit.analyzer.resolution.manifests import TAG_FILES
 from code_kit.documents import parse_json
 from code_kit.index.project import Project
-from code_kit.index.queries.tags import Manifests
+from code_kit.index.queries.tags import Manifests, declared_tags
 from code_kit.index.workspace import Workspace, ask_once
-from code_kit.paths import parent
+from code_kit.paths import basename, parent
 from code_kit.rules.baseline.file import NO_BASELINE, BaselineError, parse_baseline
 from code_kit.rules.baseline.matching import excuses, match_entries
 from code_kit.rules.checks.proposal import Change
@@ -14,6 +15,7 @@ from code_kit.rules.config.loading import ConfigError, parse_config
 from code_kit.rules.config.model import Config
 from code_kit.rules.config.widening import widenings
 from code_kit.rules.violation import Entry
+from code_kit.wording import listed
 
 
 def config_loosening(project: Project, old: bytes, new: bytes | None) -> list[str]:
@@ -91,3 +93,24 @@ def changed_tags(workspace: Workspace, path: str, change: Change) -> tuple[list[
     )
     is_there = change.old is not None or (old and workspace.disk.is_folder(workspace.project.from_top(folder)))
     return (old, new) if is_there and old != new else None
+
+
+def tagging_files(project: Project, config: bytes | None) -> list[str]:
+    """The manifests that give tags or are made for that, if the config goes by tags."""
+
+    def found(workspace: Workspace) -> list[str]:
+        tree = workspace.tree
+        paths = (path for path in Manifests(tree).all() if basename(path) in TAG_FILES)
+        return [path for path in paths if basename(path) != "package.json" or b'"nx"' in (tree.content(path) or b"")]
+
+    rules = _valid(project, config)
+    return ask_once(project, found) if rules and rules.uses_tags else []
+
+
+def retagging(project: Project, path: str, old: bytes | None, new: bytes | None) -> list[str]:
+    """How a manifest's tags have changed, in words. Deleting or moving the whole project changes none."""
+    before, after = (declared_tags(basename(path), content) for content in (old, new))
+    folder = project.from_top(parent(path))
+    if before == after or not ask_once(project, lambda workspace: workspace.disk.is_folder(folder)):
+        return []
+    return [f"The tags change from {listed(before) or 'none'} to {listed(after) or 'none'}."]

@@ -61,8 +61,21 @@ class Config:
         return list(dict.fromkeys([*of_tags, *(selector for kind in self.kinds for selector in kind.selectors())]))
 
     @property
+    def packages_as_files(self) -> list["Selector"]:
+        """The `package:` selectors that stand for importers or for tagged files, which an outside package has not."""
+        from code_kit.index.queries.selectors import selectors_in
+
+        fields = [*self.document.get("tags", {}).values(), *(it.get("from") for it in self.document.get("forbid", ()))]
+        return [one for value in fields for one in selectors_in(value) if one.kind == "package" and not one.removes]
+
+    @property
     def uses_tags(self) -> bool:
         return any(selector.kind == "tag" for selector in self.selectors)
+
+    @property
+    def package_globs(self) -> list[str]:
+        """Those of its `package:` selectors that may take the files of a package in the repository."""
+        return [one.value for one in self.selectors if one.kind == "package" and one.value != "*"]
 
     @property
     def has_import_rules(self) -> bool:

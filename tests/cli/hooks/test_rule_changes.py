@@ -242,3 +242,40 @@ def test_a_merge_conflict_in_the_config_is_for_the_agent_to_resolve(agent):
     told = agent.run("git merge other || true").refusal
     assert "until its config is mended" in told
     assert KEPT not in told
+
+
+TAGGED = {"src/domain/project.json": {"tags": ["pure"]}, "src/db/package.json": {"nx": {"tags": ["io"]}}}
+RETAGGED = "changed tags that the import rules go by"
+
+
+@pytest.fixture
+def tagging(layered):
+    return started(layered.write(TAGGED).configure(forbid=[{"name": "r", "from": "tag:pure", "to": "tag:io"}]).commit())
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "sed -i.bak s/pure/x/ src/domain/project.json",
+        "rm src/domain/project.json",
+        "sed -i.bak s/io/x/ src/db/package.json && git commit -qam Retag",
+    ],
+)
+def test_a_tag_that_a_command_changes_must_be_put_back(tagging, script):
+    told = tagging.run(script)
+    assert RETAGGED in told.refusal and "To accept the change" in told.notice
+    assert RETAGGED in tagging.send("stop").refusal
+    path = re.search("go by, in (.*):", told.refusal)[1]
+    tagging.run(f"cp {re.search('The earlier file is at (.*)', told.refusal)[1]} {path}")
+    assert tagging.send("stop").is_silent and tagging.is_held_to_the_rules()
+
+
+def test_other_changes_to_a_manifest_with_tags_take_effect(tagging):
+    repo = tagging.repo
+    assert tagging.run("""sed -i.bak 's/{/{"name": "a", /' src/domain/project.json""").is_silent
+    repo.commit().git("switch", "-qc", "theirs")
+    repo.write({"src/db/package.json": {"nx": {"tags": ["io", "more"]}}}).commit().git("switch", "-q", "main")
+    assert tagging.run("git merge -q theirs").is_silent
+    repo.write({"src/domain/project.json": {"tags": ["pure", "by-the-person"]}})
+    assert tagging.run("touch notes").is_silent
+    assert RETAGGED not in (tagging.run("git mv src/db src/store").refusal or "")

@@ -43,6 +43,23 @@ def test_nor_does_one_in_a_project_that_has_moved(repo, layers):
     assert loosened(repo.write({"libs/site/src/new.ts": BAD})) == ["libs/site/src/new.ts"]
 
 
+@pytest.mark.parametrize("moved", ["web", "db"])
+def test_nor_does_a_project_that_moves_and_loses_its_manifest(repo, moved):
+    project(repo).move(f"libs/{moved}", "libs/site").write({"libs/site/project.json": None})
+    importer, target = ("site", "db") if moved == "web" else ("web", "site")
+    path = f"libs/{importer}/src/new.ts"
+    assert loosened(repo.write({path: importing(f"../../{target}/src/client")})) == [path]
+
+
+@pytest.mark.parametrize("manifest", ["libs/web/package.json", "libs/web/src/package.json"])
+def test_nor_does_another_package_name(repo, manifest):
+    repo.write({f"libs/{name}/package.json": {"name": f"@ui/{name}"} for name in ("web", "admin")})
+    project(repo).configure(forbid=[{"name": "ui", "from": "package:@ui/*", "to": "libs/db"}]).commit()
+    assert not verdict(repo.write({manifest: {"name": "@ui/site"}})).widened
+    assert "changes from @ui/web to site" in verdict(repo.write({manifest: {"name": "site"}})).widened[0]
+    assert loosened(repo.write({"libs/web/src/new.ts": BAD})) == ["libs/web/src/new.ts"]
+
+
 def test_nor_does_a_project_inside_the_project(repo):
     project(repo).write({"libs/web/inner/project.json": {}, "libs/web/inner/new.ts": BAD})
     assert loosened(repo) == ["libs/web/inner/new.ts"]
