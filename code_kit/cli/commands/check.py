@@ -52,7 +52,7 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
     lines = [f"{invocation.config_path or CONFIG_PATH} is valid.", *rule_lines(config, files)]
     if config.layers and files[None]:
         lines.append(f"{counted(files[None], 'file')} in no layer.")
-    lines += map(unmatched_line, unmatched)
+    lines += (unmatched_line(text, config) for text in unmatched)
     if unenforced:
         lines.append(f'Not enforced, because the config has no "lead": {", ".join(unenforced)}.')
     if config.has_lead:

@@ -59,7 +59,7 @@ def _tree(invocation: Invocation, config: Config) -> Iterator[Result]:
         damage = str(error)
     report = invocation.ask(lambda graph: report_on(graph, config, baseline or NO_BASELINE, is_abridged=True))
     for glob in report.unchecked.empty_globs:
-        yield Result("config", WARNING, unmatched_line(glob))
+        yield Result("config", WARNING, unmatched_line(glob, config))
     if damage:
         yield Result("baseline", PROBLEM, damage)
     elif any(violation.blocks for violation in report.violations):

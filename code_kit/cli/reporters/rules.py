@@ -32,8 +32,12 @@ def rule_lines(config: Config, files: Mapping[str | None, int] | None = None) ->
         yield "There are no import rules."
 
 
-def unmatched_line(text: str) -> str:
-    kind, value, _ = split_selector(text)
+def unmatched_line(text: str, config: Config) -> str:
+    kind, value, _ = selector = split_selector(text)
+    if kind != "glob" and any(text in of_rules.globs() for of_rules in config.kinds):
+        return f"The glob {text} matches no file. That field takes no selectors."
+    if selector in config.packages_as_files:
+        return f'The selector {text} matches no file. In "from" and in "tags", a package has to be in this repository.'
     forms = {
         "glob": "The glob {} matches no file.",
         "tag": "No file has the tag {}.",

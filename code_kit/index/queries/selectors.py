@@ -32,7 +32,9 @@ class Selector(NamedTuple):
                 return re.escape(values[name]) if name in values else "[^/]+"
             return re.sub(r"[*{},<\\]", "?", values[name]) if name in values else "*"  # A glob has no escapes.
 
-        return self._replace(value=filled(self.value, plain))
+        value = filled(self.value, plain)
+        # `package:*` is only the outside packages, while `package:<name>` is any.
+        return self._replace(value="**" if (self.kind, value) == ("package", "*") else value)
 
 
 Selectors = tuple[Selector, ...]

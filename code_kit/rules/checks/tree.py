@@ -91,9 +91,10 @@ def empty_globs(scope: Scope, config: Config) -> list[str]:
     globs = {glob: pattern for kind in config.kinds for glob, pattern in kind.globs().items()}
     empty = [glob for glob, pattern in globs.items() if not scope.graph.listing.matches_any(Globs([pattern]))]
     if config.selectors:
-        from code_kit.rules.kinds.unmatched import unmatched_selectors  # Only a config with selectors needs it.
+        from code_kit.rules.kinds.unmatched import unmatched_selectors, without_source  # Few configs need it.
 
         empty += unmatched_selectors(scope, config.selectors)
+        empty += map(str, without_source(scope, config.packages_as_files))
     return list(dict.fromkeys(empty))
 
 

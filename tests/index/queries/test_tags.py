@@ -28,6 +28,15 @@ def test_a_file_has_the_tags_of_its_project(selector, expected, few, monkeypatch
     assert found == {(FILES[position], "pg") for position in expected}
 
 
+@pytest.mark.parametrize("few", [0, 300])
+@pytest.mark.parametrize("manifest", ["package.json", "deno.json", "deno.jsonc"])
+@pytest.mark.parametrize("selector", ["package:@x/a", "package:<any>"])
+def test_a_file_is_in_the_package_of_its_manifest(selector, manifest, few, monkeypatch):
+    monkeypatch.setattr(tags, "_FEW_FOLDERS", few)
+    files = {f"a/{manifest}": {"name": "@x/a"}, "a/in/x.ts": importing("pg"), "b/x.ts": importing("pg")}
+    assert pairs(files, forbid=[{"name": "r", "from": selector}]) == {("a/in/x.ts", "pg")}
+
+
 def test_a_tag_selects_in_commands(layered):
     layered.write({"src/ui/project.json": {"tags": ["type:ui"]}}).configure(tags={"data": "**/db"})
     found = layered.json("imports", "tag:type:*", "tag:data")["imports"]

@@ -5,7 +5,7 @@ from itertools import repeat
 from typing import TYPE_CHECKING
 
 from code_kit.analyzer.loads import EAGER, LAZY, NEVER
-from code_kit.documents import field
+from code_kit.documents import field, strings
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.index.queries.captures import capture_names
@@ -164,6 +164,9 @@ def _rule_problems(document: object, place: JsonPath, rule: Document) -> Problem
             yield from selector_problems(document, (*place, key), text, ())
             if selector.kind not in ("glob", "regex"):
                 yield (*place, key), f'"{selector}" selects a target, so it belongs in "to".'
+    loads = strings(rule.get("loads"))
+    if rule.get("typeOnly") is True and loads and NEVER not in loads and "names" not in rule:
+        yield (*place, "loads"), 'an `import type` never loads, so this rule holds nothing. Drop "loads" or "typeOnly".'
     if not any(key in rule for key in ("from", "to", "allow", *_CONDITIONS)):
         yield place, 'this rule forbids every import. Add "from", "to" or a condition.'
 

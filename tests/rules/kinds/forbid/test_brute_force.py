@@ -74,6 +74,11 @@ any_rule = rules(selectors(MEANINGS), MEANINGS | OF_PACKAGES) | rules(
 )
 
 
+def can_hold(rule):
+    """The others are config errors."""
+    return not rule.get("typeOnly") or "names" in rule or "never" in rule.get("loads", ["never"])
+
+
 def is_named(selectors, place, top):
     return any((MEANINGS | CAPTURING | OF_PACKAGES)[selector](place, top) for selector in selectors)
 
@@ -149,7 +154,9 @@ def text_of(path, statements):
 
 
 @settings(max_examples=20)
-@given(st.fixed_dictionaries(dict.fromkeys(FILES, scripts)), st.lists(any_rule, min_size=12, max_size=12))
+@given(
+    st.fixed_dictionaries(dict.fromkeys(FILES, scripts)), st.lists(any_rule.filter(can_hold), min_size=12, max_size=12)
+)
 def test_it_agrees_with_brute_force(project, forbid):
     files = {path: text_of(path, statements) for path, statements in project.items()}
     found = violations(files, tags=TAGS, forbid=[rule | {"name": str(name)} for name, rule in enumerate(forbid)])

@@ -164,6 +164,7 @@ def test_a_barrel_that_the_rule_covers_answers_for_itself():
         ({"forbid": [rule("tags:ui")]}, 'starts with "tags:"'),
         ({"forbid": [rule("tag:")]}, "is empty"),
         ({"forbid": [rule(to="package:lodash/fp")]}, "inside a package"),
+        ({"forbid": [rule("a", typeOnly=True, loads=["eager"])]}, "never loads"),
         ({"forbid": [rule()]}, "forbids every import"),
         ({"forbid": [rule("a"), rule("b")]}, "already called"),
         ({"forbid": [rule("a", allow=[])]}, "$.forbid[0].allow"),
@@ -188,6 +189,15 @@ def test_what_matches_nothing_is_listed(repo):
     text = repo.run("check").stdout
     assert repo.json("check")["emptyGlobs"] == expected
     assert "No file has the tag onw:<f>." in text and "Tag own:<f>: src/<f>." in text
+
+
+def test_a_selector_where_it_can_take_no_file_is_listed(repo):
+    repo.write({"own/package.json": {"name": "own", "dependencies": {"pg": "1", "zod": "1"}}, "own/a.ts": ""})
+    rules = [rule(["package:own", "package:zod", "package:*"], "tag:io")]
+    repo.configure(tags={"io": ["own", "package:pg"]}, forbid=rules, cycles={"paths": ["tag:io"]})
+    assert sorted(repo.json("check")["emptyGlobs"]) == ["package:*", "package:pg", "package:zod", "tag:io"]
+    text = repo.run("check").stdout
+    assert text.count("has to be in this repository") == 3 and "takes no selectors" in text
 
 
 def test_it_holds_before_a_write_at_a_stop_and_through_renames(repo):
