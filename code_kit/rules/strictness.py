@@ -7,11 +7,11 @@ from typing import Any
 from code_kit.rules.rule import Document
 
 WORDING = ("$schema", "why", "howTo")
-_ALLOWING = ("exclude", "mayImport", "mayImportTypes", "public", "allow", "entries", "ignore", "exceptions")
+_ALLOWING = ("exclude", "mayImport", "mayImportTypes", "public", "allow", "entries", "through", "ignore", "exceptions")
 """Lists that allow more as they grow."""
-_FORBIDDING = ("paths", "denyPackages", "layers", "packages", "from", "to")
+_FORBIDDING = ("paths", "denyPackages", "layers", "packages", "from", "to", "extensions")
 """Lists that forbid more as they grow."""
-_ALL_IF_UNSET = ("paths", "public", "from", "to")
+_ALL_IF_UNSET = ("paths", "public", "from", "to", "through")
 
 
 def widened_fields(old: Document, new: Document, keys: Collection[str] | None = None) -> Iterator[str]:

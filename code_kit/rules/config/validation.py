@@ -11,6 +11,7 @@ from code_kit.documents import field, parse_json, strings
 from code_kit.globs import GlobError, Globs
 from code_kit.patterns import is_glob, searcher
 from code_kit.rules.config.model import SCHEMA_PATH
+from code_kit.rules.kinds.kind import KEYS_WITH_NAMES, placed_rules
 from code_kit.rules.kinds.registry import all_kinds, kind_names
 from code_kit.rules.rule import Document, JsonPath, Problems
 from code_kit.wording import suggestion
@@ -30,7 +31,8 @@ def validate(data: bytes) -> tuple[Any, list[str]]:
             *_against_schema(document, schema),
             *_in_values(document, schema),
             *_between_layers(document),
-            *(problem for kind in all_kinds() for problem in kind.problems(document)),
+            *_in_rules(document),
+            *_in_exceptions(document),
             *_between_lanes(document),
         ]
     except ValueError as error:
@@ -102,6 +104,21 @@ def _between_layers(document: Any) -> Problems:
     for index, name in enumerate(names):
         if name and name in names[:index]:
             yield ("layers", index, "name"), f'another layer is already called "{name}". Merge their paths.'
+
+
+def _in_rules(document: Any) -> Problems:
+    """An exception may name a rule of several kinds, so no one kind checks it."""
+    rules = document | {"exceptions": []} if isinstance(document, dict) else document
+    return (problem for kind in all_kinds() for problem in kind.problems(rules))
+
+
+def _in_exceptions(document: Any) -> Problems:
+    for index, exception in enumerate(field(document, "exceptions", list)):
+        keys = [key for key in KEYS_WITH_NAMES if field(exception, "rule", str) in ("", key)]
+        names = [field(rule, "name", str) for key in keys for _, rule in placed_rules(document, key)]
+        if (name := field(exception, "name", str)) and name not in names:
+            kinds = " or ".join(f'"{key}"' for key in keys) or "this kind"
+            yield ("exceptions", index, "name"), f'there is no rule "{name}" of {kinds}.{suggestion(name, names)}'
 
 
 def _between_lanes(document: Any) -> Problems:

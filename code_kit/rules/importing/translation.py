@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from code_kit.rules.config.validation import validate
+from code_kit.rules.kinds.kind import KEYS_WITH_NAMES, placed_rules
 from code_kit.rules.rule import Document
 
 AS_WRITTEN = {"specifier": "**"}
@@ -58,8 +59,10 @@ class Translation:
         self.untranslated: list[Untranslated] = []
         self.notes: list[str] = []
         """Where code-kit and the tool see the same code differently."""
-        self._existing = {rule["name"]: rule for rule in config.get("forbid", ())}
-        self._names: set[str] = set()
+        self._existing = {
+            (key, rule.get("name")): rule for key in KEYS_WITH_NAMES for _, rule in placed_rules(config, key)
+        }
+        self._names: set[tuple[str, str]] = set()
 
     @contextmanager
     def rule(self, name: str) -> Iterator[DraftedRule]:
@@ -80,7 +83,7 @@ class Translation:
     def _take_in(self, drafted: DraftedRule) -> None:
         if drafted.rules:
             self.config |= self._changes(drafted)
-            self._names.update(rule["name"] for key, rule in drafted.rules if key == "forbid")
+            self._names.update((key, rule["name"]) for key, rule in drafted.rules if key in KEYS_WITH_NAMES)
             self.translated.append(drafted.name)
             self.note(*drafted.notes)
         elif not drafted.left_out:
@@ -96,16 +99,16 @@ class Translation:
             changes.setdefault("tags", dict(tags))[tag] = _alone(selectors)
         names = set(self._names)
         for key, rule in drafted.rules:
-            if key == "forbid":
+            if key in KEYS_WITH_NAMES:
                 numbered = (rule["name"] if number == 1 else f"{rule['name']}-{number}" for number in count(1))
-                rule["name"] = next(name for name in numbered if name not in names)
-                names.add(rule["name"])
-                if self._existing.get(rule["name"], rule) != rule:
+                rule["name"] = next(name for name in numbered if (key, name) not in names)
+                names.add((key, rule["name"]))
+                if self._existing.get((key, rule["name"]), rule) != rule:
                     raise Untranslatable(f'The config has another rule "{rule["name"]}". Rename or remove that one.')
             before = changes.get(key, self.config.get(key, []))
             rules = before if isinstance(before, list) else [before]
             if rule not in rules:
-                changes[key] = [*rules, rule] if rules or key == "forbid" else rule
+                changes[key] = [*rules, rule] if rules or key in KEYS_WITH_NAMES else rule
         if problems := validate(json.dumps(self.config | changes).encode())[1]:
             raise Untranslatable(_why_invalid(problems[0]))
         return changes

@@ -4,11 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Set
 from typing import ClassVar, Self
 
+from code_kit.analyzer.loads import EAGER, LAZY, NEVER
+from code_kit.documents import field
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.index.queries.selectors import Selector
 from code_kit.rules.kinds.scope import Scope
-from code_kit.rules.rule import Document, Layer, Problems, Rule
+from code_kit.rules.rule import Document, JsonPath, Layer, Problems, Rule
 from code_kit.rules.strictness import widened_fields
 from code_kit.rules.violation import Violation
 from code_kit.wording import listed
@@ -16,6 +18,9 @@ from code_kit.wording import listed
 GLOBS = {"$ref": "#/$defs/globs"}
 SELECTORS = {"$ref": "#/$defs/selectors"}
 NAMES = {"$ref": "#/$defs/names"}
+LOADS = {"type": "array", "minItems": 1, "items": {"enum": [EAGER, LAZY, NEVER]}}
+KEYS_WITH_NAMES = ("forbid", "unreachable")
+"""The keys of the config whose rules are told apart by their `name`."""
 
 
 class RuleKind(ABC):
@@ -108,10 +113,14 @@ class RuleKind(ABC):
             if self.is_part_of_layers and name not in new.layers:
                 continue
             successors = [other.document for other in new.rules if other.document.get("name") == name]
-            changes = [list(widened_fields(rule.document, other, self.compared_keys)) for other in successors]
+            changes = [list(self.widened(rule.document, other)) for other in successors]
             if fewest := min(changes, key=len, default=["is gone"]):
                 whose = f" of layer {name}" if self.is_part_of_layers else f" {name}" if name else ""
                 yield f"The {key} rule{whose} {' and '.join(fewest)}."
+
+    def widened(self, old: Document, new: Document) -> Iterator[str]:
+        """Each way in which the new version of one rule allows more, in words."""
+        return widened_fields(old, new, self.compared_keys)
 
     def role_of(self, path: str) -> Hashable:
         """The same for files that its rules treat alike. `doctor` tries the hook on a file of each role."""
@@ -128,6 +137,18 @@ def rule_schema(description: str, **properties: Document) -> Document:
     common = {"why": {"$ref": "#/$defs/why"}, "mode": {"$ref": "#/$defs/mode"}}
     keys = {"paths": paths, "exclude": GLOBS} | properties | common
     return {"description": description, "type": "object", "additionalProperties": False, "properties": keys}
+
+
+def one_or_list(rule: Document) -> Document:
+    """The schema of a key that holds one rule, or a list of them."""
+    return rule | {"type": ["object", "array"], "items": rule}
+
+
+def placed_rules(document: object, key: str) -> Iterator[tuple[JsonPath, Document]]:
+    """The rules under such a key, each with its place. The config may have any shape."""
+    if rule := field(document, key, dict):
+        yield (key,), rule
+    yield from (((key, at), rule) for at, rule in enumerate(field(document, key, list)) if isinstance(rule, dict))
 
 
 def paths_of(rule: Rule) -> str:

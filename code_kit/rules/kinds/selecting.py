@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 
+from code_kit.analyzer.loads import EAGER, LAZY, NEVER
 from code_kit.documents import field
 from code_kit.globs import GlobError, expand
 from code_kit.index.graph import where
@@ -57,6 +58,11 @@ def in_words(selectors: Selectors, everything: str) -> str:
     return f"{taken} (but not {removed})" if taken else f"{everything} outside {removed}"
 
 
+def loads_in_words(loads: Collection[str]) -> str:
+    words = {EAGER: "up front", LAZY: "later", NEVER: "not at all"}
+    return "at run time" if set(loads) == {EAGER, LAZY} else " or ".join(map(words.__getitem__, loads))
+
+
 def _words(selector: Selector) -> str:
     kind, value, _ = selector
     if kind == "package":
@@ -109,4 +115,4 @@ def _captured_by(selector: Selector) -> set[str]:
 def _how_to_capture(known: Collection[str]) -> str:
     if known:
         return f"Known here: {listed(f'<{name}>' for name in sorted(known))}."
-    return 'Each selector of "from" must capture it: as <name> in a glob, or as a group in a regex.'
+    return 'Each selector of "from" or "entries" must capture it: as <name> in a glob, or as a group in a regex.'

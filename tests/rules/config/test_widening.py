@@ -56,3 +56,23 @@ def test_a_wider_rule_is_named(fields, words):
 )
 def test_a_stricter_or_reworded_config_widens_nothing(fields):
     assert changed(**fields) == []
+
+
+TESTED = {"name": "tested", "entries": "test", "implicitEntries": False, "loads": ["eager", "lazy"], "through": "!m"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"name": "other"}, "is gone"),
+        ({"implicitEntries": True}, "switches implicitEntries on"),
+        ({"orphans": True}, "switches orphans on"),
+        ({"entries": ["test", "src"]}, "adds src to entries"),
+        ({"loads": ["never"]}, "adds never to loads"),
+        ({"through": "**"}, "adds ** to through and takes !m out of through"),
+        ({"loads": ["eager"], "through": ["!m", "!n"], "extensions": [".json"], "orphans": False}, None),
+    ],
+)
+def test_each_unreachable_rule_is_compared_with_its_namesake(fields, words):
+    found = widenings(*(Config(OLD | {"unreachable": rules}) for rules in ([{}, TESTED], [TESTED | fields, {}])))
+    assert found == ([f"The unreachable rule tested {words}."] if words else [])

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from importing_support import each_importing_all, translated
-from rule_support import importing
+from rule_support import importing, violations
 
 from code_kit.errors import UserError
 
@@ -93,8 +93,9 @@ def test_a_barrel_is_not_seen_through():
 
 def test_the_declaration_beside_a_script_is_not_its_target():
     files = {"a.js": importing("./b.js", "./only.d.ts"), "b.js": "", "b.d.ts": "", "only.d.ts": ""}
+    files["c.js"] = importing("./b.d.ts")
     outcome = cruised({"path": "[.]d[.]ts$", "dependencyTypesNot": ["type-only"]}, files, tsPreCompilationDeps=True)
-    assert outcome.pairs == {("a.js", "only.d.ts")}
+    assert outcome.pairs == {("a.js", "only.d.ts"), ("c.js", "b.d.ts")}
 
 
 def test_paths_start_at_the_package_of_the_config():
@@ -107,6 +108,33 @@ def test_reachable_in_both_directions():
     files = {"a.ts": importing("./b"), "b.ts": importing("./c"), "c.ts": "", "d.ts": ""}
     assert cruised({"path": "^c", "reachable": True}, files, {"path": "^a"}).targets_of("a.ts") == {"b.ts"}
     assert cruised({"pathNot": "^a", "reachable": False}, files, {"path": "^a"}).pairs == {("d.ts", "")}
+
+
+def test_each_rule_about_whole_files_is_drafted():
+    def unreachable(name, source, path):
+        return {"name": name, "from": {"path": source}, "to": {"path": path, "reachable": False}}
+
+    rules = [
+        unreachable("tested", "spec", "^src"),
+        unreachable("indexed", "^src/([^/]+)/index", "^src/$1/"),
+        {"name": "orphan", "from": {"orphan": True, "path": "^src"}, "to": {}},
+    ]
+    files = {
+        "package.json": {"main": "src/a/index.ts"},
+        "a.spec.ts": importing("./mocks/a", "./src/a/one") + "import type {} from './src/a/two';",
+        "mocks/a.ts": importing("../src/a/two"),
+        "src/a/index.ts": importing("./one"),
+        "src/a/one.ts": "",
+        "src/a/two.ts": "",
+        "src/data.json": {},
+    }
+    options = {"exclude": "mocks", "extraExtensionsToScan": [".json"]}
+    outcome = translated(NAME, {"forbidden": rules, "options": options}, files)
+    found = {f"{it.entry.name} {it.entry.source}" for it in violations(files, **outcome.config)}
+    assert found == {
+        *(f"tested src/{name}" for name in ("a/index.ts", "a/two.ts", "data.json")),
+        *("indexed src/a/two.ts", "orphan src/a/two.ts", "orphan src/data.json"),
+    }
 
 
 def test_cycles_are_drafted_and_what_they_miss_is_listed():
@@ -128,7 +156,7 @@ def test_a_cycle_may_repeat_its_paths_for_the_target(source, to):
     assert ("every import of a cycle" in str(outcome.notes)) == ("path" in source)
 
 
-@pytest.mark.parametrize("to", [{"circular": True}, {"reachable": True}, {"reachable": False}])
+@pytest.mark.parametrize("to", [{"circular": True}, {"reachable": True}])
 def test_a_way_through_excluded_files_is_noted(to):
     assert "pass through" in str(cruised(to, exclude="^generated").notes)
     assert "pass through" not in str(cruised(to, doNotFollow="node_modules").notes)
@@ -144,8 +172,17 @@ def test_a_path_that_spells_a_package_is_listed():
 
 def test_packages_that_are_listed_twice_or_not_at_all():
     files = {"package.json": MANIFEST | {"peerDependencies": {"vitest": "1"}}, "a.ts": importing("ghost", "pg")}
-    assert list(cruised({"dependencyTypes": ["npm-dev"]}, files).untranslated) == ["rule, for vitest"]
-    assert "no package.json lists" in str(cruised({"dependencyTypesNot": ["npm"]}, files).untranslated)
+    files["a.ts"] += importing("vitest", "node:fs", "@aws/s3")
+    files["package.json"] |= {"devDependencies": {"vitest": "1", "pg": "1"}}
+    for to, expected in (
+        ({"dependencyTypes": ["npm-dev"]}, "vitest pg"),
+        ({"dependencyTypes": ["npm-dev"], "dependencyTypesNot": ["npm"]}, "vitest"),
+        ({"dependencyTypesNot": ["npm", "core"]}, "vitest ghost"),
+        ({"dependencyTypesNot": ["npm-peer", "npm-no-pkg", "core"]}, "pg @aws/s3"),
+        ({"moreThanOneDependencyType": True}, "vitest pg"),
+    ):
+        outcome = cruised(to, files)
+        assert (outcome.targets_of("a.ts"), outcome.untranslated) == (set(expected.split()), {})
     assert cruised({"dependencyTypes": ["npm-no-pkg", "npm-unknown"]}, files).pairs == {("a.ts", "ghost")}
 
 
@@ -176,7 +213,7 @@ def test_allowed_refuses_all_else():
         ({"to": {"path": "^a(?"}}, "regular expression"),
         ({"to": {"path": 5}}, '"path" is 5'),
         ({"to": {"path": "$1"}, "source": {"path": "^(x)?src/(a)"}}, "lacks a group"),
-        ({"to": {}, "source": {"orphan": True}}, "neither import nor"),
+        ({"to": {}, "source": {"orphan": False}}, "not orphans"),
         ({"to": {}, "source": {"path": "^node_modules/a"}}, "installed packages"),
         ({"to": {"preCompilationOnly": True}}, '"specify"'),
         ({"to": {}, "maxDepth": 1}, '"maxDepth"'),

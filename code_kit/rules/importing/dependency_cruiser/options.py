@@ -1,9 +1,9 @@
 """The `options` that decide which files and imports dependency-cruiser looks at."""
 
+import re
 from functools import cached_property
 from typing import Any
 
-from code_kit.analyzer.languages import DECLARATIONS
 from code_kit.index.graph import where
 from code_kit.rules.importing.reading import ToolFile
 from code_kit.rules.importing.shapes import TEXTS, shaped, texts
@@ -15,14 +15,14 @@ from code_kit.rules.rule import Document
 _HARMLESS = (
     "babelConfig builtInModules cache combinedDependencies detectJSDocImports detectProcessBuiltinModuleCalls "
     "enhancedResolveOptions exoticRequireStrings experimentalStats externalModuleResolutionStrategy "
-    "extraExtensionsToScan forceDeriveDependents highlight knownViolations metrics parser prefix progress "
+    "forceDeriveDependents highlight knownViolations metrics parser prefix progress "
     "reporterOptions skipAnalysisNotInRules suffix tsConfig webpackConfig"
 )
-_READ = ("doNotFollow", "exclude", "includeOnly", "moduleSystems", "tsPreCompilationDeps")
+_READ = ("doNotFollow", "exclude", "extraExtensionsToScan", "includeOnly", "moduleSystems", "tsPreCompilationDeps")
 
 
 class Options:
-    def __init__(self, file: ToolFile, options: Document, forbids_undeclared: bool) -> None:
+    def __init__(self, file: ToolFile, options: Document) -> None:
         """Raises Untranslatable for an option that changes the meaning of every rule."""
         for key, value in options.items():
             if value and key not in _READ and key not in _HARMLESS.split():
@@ -31,8 +31,6 @@ class Options:
             raise Untranslatable('The option "moduleSystems" spares import or require(), and a rule here judges both.')
         self.file = file
         self.document = options
-        self.forbids_undeclared = forbids_undeclared
-        """Whether one rule refuses every package that is not listed, so that the others need not."""
         self.manifests = file.manifests()
         excluded = _filter(options.get("exclude"), dynamic=bool)
         not_followed = _filter(options.get("doNotFollow"), dependencyTypes=list)
@@ -73,12 +71,6 @@ class Options:
         imports = self.file.graph.imports(where.ALL, where.OF_A_PACKAGE)
         return sorted({found.package or "" for found in imports if found.state == "package"})
 
-    @cached_property
-    def declarations_of_scripts(self) -> list[str]:
-        """An import of a script counts for these too, which dependency-cruiser does not look up."""
-        imports = self.file.graph.imports(where.ALL, where.AS_WRITTEN, where.holds(lambda others: bool(others)))
-        return sorted({path for found in imports for path in found.also if path.endswith(DECLARATIONS)})
-
     def selectors(self, regexes: list[str]) -> list[str]:
         return [f"regex:{self._from_root(regex)}" for regex in regexes if _may_name_own_files(regex)]
 
@@ -109,6 +101,11 @@ class Options:
         if regex.startswith("^") and tokens.count("^") == 1:
             return start + regex[1:]
         return start + ".*?" + "".join(f"(?<={start})" if token == "^" else token for token in tokens)
+
+
+def with_captures(regex: str) -> str:
+    """`$1` is written `<1>` here."""
+    return re.sub(r"(?<!\\)\$(\d)", r"<\1>", regex)
 
 
 def patterns(value: Any) -> list[str]:

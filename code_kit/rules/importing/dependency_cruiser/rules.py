@@ -11,6 +11,7 @@ from code_kit.rules.importing.dependency_cruiser.allowed import draft_allowed
 from code_kit.rules.importing.dependency_cruiser.extending import extended
 from code_kit.rules.importing.dependency_cruiser.options import Options, patterns
 from code_kit.rules.importing.dependency_cruiser.targets import Targets
+from code_kit.rules.importing.dependency_cruiser.unreachable import draft_orphans, draft_unreachable
 from code_kit.rules.importing.reading import ToolFile
 from code_kit.rules.importing.shapes import TEXTS, mode_of, shaped, texts
 from code_kit.rules.importing.translation import AS_WRITTEN, DraftedRule, Translation, Untranslatable
@@ -18,10 +19,8 @@ from code_kit.rules.importing.wildcards import search
 from code_kit.rules.rule import Document
 
 _KEYS = {"$schema", "extends", "forbidden", "allowed", "allowedSeverity", "required", "options"}
-_DECLARATIONS = "declares-a-script"
 _INSTALLED = "It reads installed packages, and code-kit needs no node_modules."
 _REASONS = {
-    "orphan": 'Nothing here asks for files that neither import nor are imported. "unreachable" finds unused files.',
     "couldNotResolve": (
         "verify fails on a new unresolved import in a file that any rule covers. "
         'For a package that does not exist, add "undeclaredPackages".'
@@ -29,7 +28,6 @@ _REASONS = {
     "exoticallyRequired": "Calls of other functions than require() are not imports here.",
     "license": _INSTALLED,
     "licenseNot": _INSTALLED,
-    "moreThanOneDependencyType": "No condition takes the packages that package.json lists twice.",
     "module": "No rule counts the importers of a file.",
 }
 _OPTIONS_LEFT_OUT = {
@@ -50,7 +48,7 @@ def translate(file: ToolFile, translation: Translation) -> None:
     settings = field(config, "options", dict)
     forbidden = field(config, "forbidden", list)
     # It is read within each rule, so that an option that cannot be translated is the reason given for each.
-    read_options = cache(lambda: Options(file, settings, any(map(_forbids_all_undeclared, forbidden))))
+    read_options = cache(lambda: Options(file, settings))
     for entry in forbidden:
         with translation.rule(field(entry, "name", str) or "unnamed") as rule:
             rule.mode = mode_of(field(entry, "severity", str) or "warn")
@@ -78,22 +76,26 @@ def _draft(rule: DraftedRule, options: Options, entry: Any) -> None:
         if field(entry, key, dict) or source.get(key) or to.get(key):
             raise Untranslatable(reason)
     shaped(entry, name=str, comment=str, severity=str, scope=str, to=dict, **{"from": dict})
-    shaped(source, path=TEXTS, pathNot=TEXTS)
+    shaped(source, path=TEXTS, pathNot=TEXTS, orphan=bool)
+    if source.get("orphan") is False:
+        raise Untranslatable("No rule forbids the files that are not orphans.")
     if not {"from", "to"} <= entry.keys():
         raise Untranslatable('It lacks "from" or "to".')
     if entry.get("scope", "module") != "module":
         raise Untranslatable('It judges folders at every depth. "cycles" can go by folders of one depth.')
     rule.why = entry.get("comment", "")
     _check_groups(options, source, to)
-    if to.get("circular"):
+    if source.get("orphan"):
+        draft_orphans(rule, options, source)
+    elif to.get("circular"):
         _draft_cycles(rule, options, source, to)
     elif to.get("reachable") is False:
-        _draft_unreachable(rule, options, source, to)
+        draft_unreachable(rule, options, source, to)
     elif _is_about_undeclared(to):
         rule.add("undeclaredPackages", options.scope(source))
     else:
         _draft_forbid(rule, options, source, to)
-    if options.hides_own_files and (to.get("circular") or "reachable" in to):
+    if options.hides_own_files and (to.get("circular") or to.get("reachable")):
         rule.notes.append("Cycles and chains here also pass through the files that the options leave out.")
 
 
@@ -102,9 +104,6 @@ def _draft_forbid(rule: DraftedRule, options: Options, source: Document, to: Doc
     if is_transitive:
         to = shaped({key: value for key, value in to.items() if key != "reachable"}, path=TEXTS, pathNot=TEXTS)
     for fields in Targets(rule, options, to).rules():
-        if fields.get("typeOnly") is False and "declaredIn" not in fields and options.declarations_of_scripts:
-            rule.tags[_DECLARATIONS] = options.declarations_of_scripts
-            fields["to"].append(f"!tag:{_DECLARATIONS}")
         sources = options.sources(rule, source)
         if is_transitive:
             fields = {"loads": ["eager", "lazy", "never"]} | fields | {"transitive": True}
@@ -138,22 +137,8 @@ def _draft_cycles(rule: DraftedRule, options: Options, source: Document, to: Doc
         rule.leave_out(f"for cycles through {through}", '"cycles" follows only the imports that load up front.')
 
 
-def _draft_unreachable(rule: DraftedRule, options: Options, source: Document, to: Document) -> None:
-    shaped(to, reachable=bool, path=TEXTS, pathNot=TEXTS)
-    if re.search(r"\$\d", json.dumps(to)):
-        raise Untranslatable('"unreachable" takes no captures. Name each entry and each folder.')
-    paths = options.sources(rule, to)
-    rule.add("unreachable", {"entries": options.sources(rule, source) or ["**"], "paths": paths})
-    rule.notes.append('"unreachable" starts from the entry points in package.json too, and follows types.')
-
-
 def _is_about_undeclared(to: Document) -> bool:
     return list(to) == ["dependencyTypes"] and set(texts(to["dependencyTypes"])) - {"npm-unknown"} == {"npm-no-pkg"}
-
-
-def _forbids_all_undeclared(entry: Any) -> bool:
-    to = field(entry, "to", dict)
-    return field(entry, "severity", str) == "error" and not entry.get("from") and _is_about_undeclared(to)
 
 
 def _check_groups(options: Options, source: Document, to: Document) -> None:

@@ -7,18 +7,16 @@ each sort of target in each form, and the sorts that get the same conditions sha
 import json
 import re
 from collections.abc import Iterator
-from itertools import combinations
 from typing import NamedTuple
 
 from code_kit.rules.importing.dependency_cruiser import packages
-from code_kit.rules.importing.dependency_cruiser.options import Options, patterns
+from code_kit.rules.importing.dependency_cruiser.options import Options, patterns, with_captures
 from code_kit.rules.importing.shapes import TEXTS, shaped, texts
 from code_kit.rules.importing.translation import DraftedRule, Untranslatable
 from code_kit.rules.importing.wildcards import as_globs
+from code_kit.rules.kinds.forbid.rule import SEVERAL, UNLISTED
 from code_kit.rules.rule import Document
-from code_kit.wording import listed
 
-UNDECLARED = "for packages that no package.json lists"
 _RELATIVE = r"regex:^\.\.?(/|$)"
 _FILES = {
     _RELATIVE: {"local"},
@@ -35,6 +33,8 @@ _PART_OF = {
     "local": "localmodule|undetermined",
 }
 """Types that cannot be told apart here, which does no harm where a rule lists the wider one too."""
+_TWICE = "moreThanOneDependencyType"
+_FLAGS = ("dynamic", "preCompilationOnly", "couldNotResolve", "exoticallyRequired", _TWICE)
 _NEVER_SEEN = {"unknown", "exotic-require", "amd-exotic-require"}
 
 
@@ -50,14 +50,14 @@ _DROPPED, _TYPE = Form("never", ("pre-compilation-only",)), Form("never", ("pre-
 class Targets:
     def __init__(self, rule: DraftedRule, options: Options, to: Document) -> None:
         """Raises Untranslatable, as do its methods."""
-        flags = dict.fromkeys(("dynamic", "preCompilationOnly", "couldNotResolve", "exoticallyRequired"), bool)
+        flags = dict.fromkeys(_FLAGS, bool)
         self._to = shaped(to, path=TEXTS, pathNot=TEXTS, dependencyTypes=list, dependencyTypesNot=list, **flags)
         self._rule, self._options = rule, options
-        self._paths, self._paths_not = (
-            [re.sub(r"(?<!\\)\$(\d)", r"<\1>", regex) for regex in patterns(to.get(key))] for key in ("path", "pathNot")
-        )
+        self._paths, self._paths_not = (list(map(with_captures, patterns(to.get(key)))) for key in ("path", "pathNot"))
         self._types = _known_types(texts(to.get("dependencyTypes")), set())
         self._types_not = _known_types(texts(to.get("dependencyTypesNot")), _NEVER_SEEN)
+        if _TWICE in to and (not to[_TWICE] or "dependencyTypes" in to):
+            raise Untranslatable(f'"declaredIn" can only ask for all the packages with "{_TWICE}".')
         asks_compiler = "preCompilationOnly" in to or "pre-compilation-only" in self._types | self._types_not
         if asks_compiler and options.document.get("tsPreCompilationDeps") != "specify":
             raise Untranslatable('It needs the option "tsPreCompilationDeps": "specify" to work as it reads.')
@@ -65,7 +65,8 @@ class Targets:
     def rules(self) -> list[Document]:
         """Each has `to`, and the conditions that it needs."""
         merged: dict[str, Document] = {}
-        for fields, forms in (*self._files(), *self._builtins(), *self._packages()):
+        others = () if _TWICE in self._to else (*self._files(), *self._builtins())
+        for fields, forms in (*others, *self._packages()):
             for conditions in self._conditions(forms) if fields["to"] else ():
                 rule: Document = {"to": []} | {key: value for key, value in fields.items() if key != "to"} | conditions
                 merged.setdefault(json.dumps(rule), rule)["to"] += fields["to"]
@@ -125,27 +126,28 @@ class Targets:
             packages.tell_of_packages_missed(self._rule, self._options, regex)
         if not (taken := packages.packages_taken(self._rule, self._options, self._paths, self._paths_not)):
             return
-        if len(set(forms_of.values())) == 1:
+        if len(set(forms_of.values())) == 1 and _TWICE not in self._to:
             yield {"to": taken}, forms_of["npm"]
             return
         if self._options.document.get("combinedDependencies"):
             raise Untranslatable('The option "combinedDependencies" counts every package.json, not just the nearest.')
-        if forms_of.pop("npm-no-pkg") and not self._options.forbids_undeclared:
-            self._rule.leave_out(UNDECLARED, '"declaredIn" takes only listed packages. See "undeclaredPackages".')
         for forms in dict.fromkeys(filter(None, forms_of.values())):
-            fields = [key for kind, key in packages.FIELDS.items() if forms_of[kind] == forms]
-            yield {"to": taken, "declaredIn": fields}, forms
-        self._tell_of_several_fields(forms_of)
+            yield (
+                {"to": taken, "declaredIn": self._declared_in({it for it in forms_of if forms_of[it] == forms})},
+                forms,
+            )
 
-    def _tell_of_several_fields(self, forms_of: dict[str, tuple[Form, ...]]) -> None:
-        def is_missed(kinds: set[str]) -> bool:
-            return bool(self._forms(kinds)) and len({forms_of[kind] for kind in kinds}) > 1
-
-        reason = '"declaredIn" spares a package that package.json lists in another field too.'
-        if names := [name for name, lists in packages.declared(self._options).items() if any(map(is_missed, lists))]:
-            self._rule.leave_out(f"for {listed(names, 3)}", reason)
-        elif any(is_missed(set(pair)) for pair in combinations(forms_of, 2)):
-            self._rule.notes.append(reason + " Today that spares none.")
+    def _declared_in(self, kinds: set[str]) -> list[str]:
+        """A package has a dependency type for each field that lists it."""
+        named = [key for kind, key in packages.FIELDS.items() if kind in kinds]
+        spared = [f"!{key}" for kind, key in packages.FIELDS.items() if kind in self._types_not]
+        if _TWICE in self._to:
+            return [SEVERAL, *spared]
+        if len(kinds) + len(spared) > len(packages.FIELDS) and spared:
+            return spared
+        if named and len(named) + len(spared) < len(packages.FIELDS):
+            named += [SEVERAL, *spared]
+        return [*named, UNLISTED] if "npm-no-pkg" in kinds else named
 
 
 def _known_types(types: list[str], harmless: set[str]) -> set[str]:

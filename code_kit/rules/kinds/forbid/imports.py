@@ -10,7 +10,7 @@ from code_kit.index.queries.places import leads_to, package_at, path_at, place_i
 from code_kit.paths import parent
 from code_kit.rules.kinds.forbid.ban import Ban
 from code_kit.rules.kinds.forbid.barrels import BehindBarrels, PassedOn
-from code_kit.rules.kinds.forbid.rule import ForbidRule, owner_of
+from code_kit.rules.kinds.forbid.rule import UNLISTED, ForbidRule, owner_of
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.violation import Violation
 
@@ -73,7 +73,9 @@ class ImportSearch:
         return imports
 
     def _declared(self, rule: ForbidRule, places: Set[str], sources: list[str]) -> set[str]:
-        """The packages that meet `declaredIn` for any of the importers."""
+        """At least the packages that meet `declaredIn` for any of the importers."""
+        if UNLISTED in rule.declared_in:
+            return set(filter(package_at, places))
         owners = {owner_of(self._graph, folder) for folder in set(map(parent, sources))}
         imported = set(map(package_at, places))
         listed = ((owner, name) for owner in owners if owner for name in imported.intersection(owner.dependencies))

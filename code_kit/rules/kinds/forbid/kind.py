@@ -11,7 +11,7 @@ from code_kit.index.graph.model import Import
 from code_kit.index.queries.captures import capture_names
 from code_kit.index.queries.selectors import Selector, selectors_in
 from code_kit.paths import parent
-from code_kit.rules.kinds.forbid.rule import DEPENDENCY_FIELDS, ForbidRule
+from code_kit.rules.kinds.forbid.rule import DECLARED_IN, ForbidRule
 from code_kit.rules.kinds.kind import SELECTORS, RuleKind, rule_schema
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.kinds.selecting import captures_of, files_around, may_select, selector_problems
@@ -44,7 +44,7 @@ _RULE = rule_schema(
         "description": "Only packages count that the importer's package.json lists in these fields and no other.",
         "type": "array",
         "minItems": 1,
-        "items": {"enum": list(DEPENDENCY_FIELDS)},
+        "items": {"enum": list(DECLARED_IN)},
     },
 )
 del _RULE["properties"]["paths"], _RULE["properties"]["exclude"]

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from code_kit.analyzer.loads import EAGER, LAZY, NEVER
+from code_kit.analyzer.languages import DECLARATIONS
+from code_kit.analyzer.loads import EAGER, NEVER
 from code_kit.analyzer.resolution.builtins import spellings
 from code_kit.documents import field, strings
 from code_kit.globs import Globs
@@ -14,7 +15,7 @@ from code_kit.index.queries.captures import Captures, capture_names, filled, mat
 from code_kit.index.queries.selectors import Selector, Selectors, selectors_in
 from code_kit.paths import parent
 from code_kit.patterns import searcher
-from code_kit.rules.kinds.selecting import in_words
+from code_kit.rules.kinds.selecting import in_words, loads_in_words
 from code_kit.rules.rule import Document, Rule
 from code_kit.rules.violation import CHAIN_ADVICE
 
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
     from code_kit.analyzer.resolution.packages import Package
     from code_kit.index.graph.graph import Graph
 
-DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+SEVERAL, UNLISTED = "several", "none"
+DECLARED_IN = (*_FIELDS, SEVERAL, UNLISTED, *(f"!{key}" for key in _FIELDS))
+"""The values of `declaredIn`."""
 
 
 class ForbidRule(Rule):
@@ -40,6 +44,12 @@ class ForbidRule(Rule):
         """The names whose values decide what a file may import."""
         using = (*self.targets, *self.allowed, *(selector for selector in self.sources if selector.removes))
         return tuple(sorted({name for selector in using for name in capture_names(selector.value)}))
+
+    @cached_property
+    def declared_in(self) -> list[str]:
+        """As with selectors, a list of only `!` starts from everything."""
+        wanted = strings(self.document.get("declaredIn"))
+        return [*wanted, *_FIELDS, UNLISTED] if all(key.startswith("!") for key in wanted) else wanted
 
     @cached_property
     def takes_specifier(self) -> Callable[[str], bool]:
@@ -60,7 +70,7 @@ class ForbidRule(Rule):
         if self.is_transitive:
             return CHAIN_ADVICE
         if "declaredIn" in document:
-            return "List the package in another field of package.json, or do without it here."
+            return "Change where package.json lists the package, or do without it here."
         if document.get("typeOnly") is False or (self.loads and NEVER not in self.loads):
             return "Use `import type`, or pass the value in."
         spelled = [one.value for one in selectors_in(document.get("specifier")) if not one.removes]
@@ -92,8 +102,10 @@ class ForbidRule(Rule):
         if "specifier" in document and not self.takes_specifier(found.specifier):
             return False
         owner = owner_of(graph, parent(found.source)) if "declaredIn" in document else None
-        if "declaredIn" in document and not (owner and self.is_declared_so(owner, found.package or "")):
+        if "declaredIn" in document and not self.is_declared_so(owner, found.package or ""):
             return False
+        if document.get("typeOnly") is False and found.is_also and (found.target or "").endswith(DECLARATIONS):
+            return False  # The values come from the script, and only their types from its declaration file.
         as_types = [bool(found.type_only)]
         if "names" in document:
             as_types = [is_type for name, is_type in found.imported_names if self.takes_name(name)]
@@ -105,12 +117,19 @@ class ForbidRule(Rule):
         names = spellings(found.package or "")
         return not taking or any(any(match_names(one.value, names).values()) for one in taking if one.kind == "package")
 
-    def is_declared_so(self, owner: "Package", package: str) -> bool:
-        """Whether a package.json lists a package, and only in the rule's fields."""
-        if package not in owner.dependencies:
+    def is_declared_so(self, owner: "Package | None", package: str) -> bool:
+        """Whether a package.json lists a package as `declaredIn` says."""
+        wanted = self.declared_in
+        if not owner or package not in owner.dependencies:
+            # No package.json lists itself, or a name with a colon: that is a runtime's or a bundler's own.
+            return UNLISTED in wanted and ":" not in package and package not in ("", owner and owner.name)
+        fields = {key for key in _FIELDS if package in field(owner.manifest, key, dict)}
+        if any(f"!{key}" in wanted for key in fields):
             return False
-        others = (key for key in DEPENDENCY_FIELDS if key not in strings(self.document["declaredIn"]))
-        return not any(package in field(owner.manifest, key, dict) for key in others)
+        named = set(_FIELDS).intersection(wanted)
+        if SEVERAL in wanted and len(fields) > 1:
+            return not named or not named.isdisjoint(fields)
+        return fields <= named
 
     def in_words(self, captures: Captures = ()) -> str:
         sources, targets, allowed = (
@@ -126,10 +145,10 @@ class ForbidRule(Rule):
     def _conditions_in_words(self) -> Iterator[str]:
         document = self.document
         if "declaredIn" in document:
-            yield f"if package.json lists it only in {' or '.join(strings(document['declaredIn']))}"
+            yield f"if package.json {_declared_in_words(document['declaredIn'])}"
         if self.loads:
             which = "through imports that load" if self.is_transitive else "so that it loads"
-            yield f"{which} {_times(self.loads)}"
+            yield f"{which} {loads_in_words(self.loads)}"
         elif self.is_transitive:
             yield "through any chain of imports"
         if "names" in document:
@@ -144,9 +163,16 @@ def owner_of(graph: "Graph", folder: str) -> "Package | None":
     return graph.resolver.packages.project(graph.project.from_top(folder))
 
 
-def _times(loads: list[str]) -> str:
-    words = {EAGER: "up front", LAZY: "later", NEVER: "not at all"}
-    return "at run time" if set(loads) == {EAGER, LAZY} else " or ".join(map(words.__getitem__, loads))
+def _declared_in_words(wanted: list[str]) -> str:
+    named, spared = (" or ".join(key for key in _FIELDS if mark + key in wanted) for mark in ("", "!"))
+    ways = []
+    if SEVERAL in wanted:
+        ways.append(f"lists it in {named or 'several fields'}" + (f" and not in {spared}" if spared else ""))
+    elif named:
+        ways.append(f"lists it only in {named}")
+    if UNLISTED in wanted:
+        ways.append("does not list it")
+    return " or ".join(ways) or f"does not list it in {spared}"
 
 
 def _texts_in_words(value: object) -> str:
