@@ -104,6 +104,8 @@ def test_a_used_index_answers_as_an_empty_one(files, script):
             assert_same_with_an_empty_index(project, answers, stores_graph=stores_graph)
 
 
+CYCLES = [{"loads": ["eager", "lazy"]}, {"loads": ["eager", "lazy", "never"]}, {"loads": ["never"], "typeOnly": False}]
+MORE_CYCLES = Config(ALL_RULES.document | {"cycles": [{}, *CYCLES]})
 DENSE = [f"src/{folder}/{name}.ts" for folder in ("ui", "domain", "util", "db") for name in "ab"]
 
 
@@ -125,16 +127,16 @@ def test_stored_verdicts_follow_edits_that_open_and_close_cycles_and_chains(repo
         path, proposed = generator.choice(DENSE), {generator.choice(DENSE): dense_script(generator).encode()}
         is_deleted = (repo.root / path).exists() and generator.random() < 0.1
         repo.write({path: None if is_deleted else dense_script(generator)})
-        config = generator.choice([ALL_RULES, ALL_RULES, ALL_RULES, LAYERS_ONLY])
+        config = generator.choice([MORE_CYCLES, MORE_CYCLES, ALL_RULES, LAYERS_ONLY])
 
         def answers(workspace, config=config, proposed=proposed):
             after = workspace.graph(ALL_RULES.graph_options, workspace.overlay(proposed))
             tree = workspace.graph(config.graph_options)
-            return report_of(tree, config), plain(judge(after, ALL_RULES, proposed)), report_of(after, ALL_RULES)
+            return report_of(tree, config), plain(judge(after, MORE_CYCLES, proposed)), report_of(after, MORE_CYCLES)
 
         used = assert_same_with_an_empty_index(project, answers, stores_graph=generator.random() < 0.2)
-        rules_seen.append({violation.entry.rule for violation in used[2][0][0]})
-    assert set().union(*rules_seen) >= {"cycle", "reach", "forbid", "layer"}
+        rules_seen.append({word for it in used[2][0][0] for word in (it.entry.rule, it.entry.name)})
+    assert set().union(*rules_seen) >= {"cycle", "reach", "forbid", "layer", "through eager+lazy+never"}
     assert all(any(rule not in rules for rules in rules_seen) for rule in ("cycle", "reach"))
 
 

@@ -12,15 +12,15 @@ from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
 from code_kit.index.queries.arguments import select
 from code_kit.index.queries.cycles import Cycles, find_cycles
-from code_kit.index.queries.groups import DEFAULT_DEPTH, GROUPINGS
-from code_kit.rules.rewriting.cuts import Edge, cuts_by_fix
+from code_kit.index.queries.groups import CYCLE_GROUPINGS, DEFAULT_DEPTH
+from code_kit.rules.rewriting.cuts import Edge, can_tell_cuts, cuts_by_fix
 from code_kit.wording import counted, listed, shortened
 
 _SHOWN = 10
 
 
 @click.command("cycles")
-@click.option("--by", type=click.Choice(GROUPINGS), default="file", show_default=True, help="What a node is.")
+@click.option("--by", type=click.Choice(CYCLE_GROUPINGS), default="file", show_default=True, help="What a node is.")
 @click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Cut folders to N segments.  [default: 2]")
 @click.option("--all-imports", is_flag=True, help="Also follow types, import() and the like, which load nothing early.")
 @click.option("--exclude", multiple=True, metavar="SELECTOR", help="Leave these files out. May be repeated.")
@@ -44,7 +44,8 @@ def command(invocation: Invocation, by: str, depth: int | None, all_imports: boo
     def cycles(graph: Graph) -> tuple[list[Cycles], set[Edge]]:
         is_excluded = select(exclude, graph, is_optional=True).has_file if exclude else None
         tangles = find_cycles(graph, by, depth or DEFAULT_DEPTH, all_imports=all_imports, is_excluded=is_excluded)
-        files = [path for tangle in tangles for path in tangle.members] if by == "file" and not all_imports else []
+        asks_fix = by == "file" and not all_imports and can_tell_cuts(invocation.config)
+        files = [path for tangle in tangles for path in tangle.members] if asks_fix else []
         cuts = {edge for tangle in tangles for edge in tangle.cut}
         return tangles, cuts_by_fix(graph, set(files), cuts) if files else set()
 

@@ -1,4 +1,4 @@
-"""The groups of files, folders, packages or layers that import each other in a circle, and how to break each."""
+"""The files, or groups of files, that import each other in a circle, and how to break each."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -11,7 +11,8 @@ from code_kit.index.algorithms.ordering import Pair
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
-from code_kit.index.queries.groups import NO_LAYER, grouping
+from code_kit.index.queries.followed import EVERY_WAY, Followed
+from code_kit.index.queries.groups import UNGROUPED, grouping
 
 Test = Callable[[str], bool]
 
@@ -29,7 +30,7 @@ def find_cycles(
     graph: Graph, by: str, depth: int, *, all_imports: bool, is_excluded: Test | None = None
 ) -> list[Cycles]:
     node_of = cache(grouping(graph, by, depth))
-    followed = between_nodes(graph, by, node_of, is_excluded, all_imports=all_imports)
+    followed = between_nodes(graph, by, node_of, is_excluded, Followed(EVERY_WAY) if all_imports else Followed())
     rows = graph.edges(where.ALL, *followed)
     edges = [(node_of(source), node_of(target)) for source, target in rows]
     tangles = find_tangles(_costs(graph, rows, edges))
@@ -44,23 +45,24 @@ def find_cycles(
 
 
 def between_nodes(
-    graph: Graph, by: str, node_of: Callable[[str], str], is_excluded: Test | None, *, all_imports: bool = False
+    graph: Graph, by: str, node_of: Callable[[str], str], is_excluded: Test | None, followed: Followed
 ) -> list[where.Condition]:
-    """Narrows the imports to those that may lie in a cycle of nodes: the eager ones, or all."""
-    written = [where.OF_A_FILE] if all_imports else [where.OF_A_FILE, where.MAY_LOAD_EAGERLY]
+    """Narrows the followed imports to those that may lie in a cycle of nodes."""
+    # A file that is not there yet imports nothing, but its group may. Writing it would close the cycle unseen.
+    written = [where.OF_A_FILE if by == "file" else where.HAS_TARGET, *followed.written()]
     rows = graph.edges(where.ALL, *written)
     if is_excluded:
         rows = [row for row in rows if not any(map(is_excluded, row))]
     edges = {row: (node_of(row[0]), node_of(row[1])) for row in rows}
-    # A file that imports itself is a cycle, and a folder that does is not. Files in no layer are no one group.
-    counted = {edge for edge in edges.values() if by == "file" or (edge[0] != edge[1] and NO_LAYER not in edge)}
+    # A file that imports itself is a cycle, and a folder that does is not. The ungrouped files are no one group.
+    counted = {edge for edge in edges.values() if by == "file" or (edge[0] != edge[1] and UNGROUPED.isdisjoint(edge))}
     group_of = {node: number for number, nodes in enumerate(traversal.tangles(counted)) for node in nodes}
     inside = {edge for edge in counted if group_of.get(edge[0], -1) == group_of.get(edge[1])}
     kept = {row for row, edge in edges.items() if edge in inside}
     conditions = [*written, where.one_of("source", {row[0] for row in kept})]
     conditions.append(where.holds(lambda source, target: (source, target) in kept))
     # Whether the compiler drops a statement is asked only of these.
-    return conditions if all_imports else [*conditions, where.LOADS_EAGERLY]
+    return conditions + followed.settled()
 
 
 def _costs(graph: Graph, rows: list[Pair], edges: list[Pair]) -> Counter[Pair]:

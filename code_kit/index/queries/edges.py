@@ -10,6 +10,7 @@ from code_kit.index.algorithms.traversal import Neighbours, Targets
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import, are_types
+from code_kit.index.queries.followed import EVERY_WAY, Followed
 
 Outgoing = dict[str, list[Import]]
 """Imports by their importer, in source order."""
@@ -47,10 +48,7 @@ class Edges:
         self._graph = graph
         self._key = key
         self._loads = loads
-        self._conditions = [] if with_type_only else [where.Condition("NOT type_only")]
-        if loads is not None:
-            in_doubt = [IF_USED] if EAGER in loads or NEVER in loads else []
-            self._conditions.append(where.one_of("provisional_loads", [*loads, *in_doubt]))
+        self._conditions = Followed.of(EVERY_WAY if loads is None else loads, with_type_only=with_type_only).written()
         self._settled = 0
         self._paths: dict[str, str] = {}
         """So that each is stored once. Interned ones would take twice as long to read back."""

@@ -5,19 +5,22 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from code_kit.paths import parent
+from code_kit.paths import join, parent, upwards
 
 if TYPE_CHECKING:
     from code_kit.index.graph.graph import Graph
 
 GROUPINGS = ("folder", "package", "layer", "file")
+CYCLE_GROUPINGS = (*GROUPINGS, "project")
 DEFAULT_DEPTH = 2
 ROOT = "."
 NO_LAYER = "(no layer)"
+_NO_PROJECT = "(no project)"
+UNGROUPED = {NO_LAYER, _NO_PROJECT}
 
 
 def grouping(graph: "Graph", by: str, depth: int = DEFAULT_DEPTH) -> Callable[[str], str]:
-    """Gives the node of a root-relative path. `by` is one of GROUPINGS, and a folder is cut to `depth` segments."""
+    """Gives the node of a root-relative path. `by` is in CYCLE_GROUPINGS, and a folder is cut to `depth` segments."""
     project = graph.project
 
     @cache
@@ -38,9 +41,29 @@ def grouping(graph: "Graph", by: str, depth: int = DEFAULT_DEPTH) -> Callable[[s
         home = project.from_root(package.folder) or ROOT
         return f"{package.name} ({home})" if package.name in shared_names() else package.name or home
 
+    @cache
+    def is_project(folder: str) -> bool:
+        """To Nx, a package.json inside a project starts another only if the workspace lists it, or it has `nx`."""
+        if graph.has_file(join(folder, "project.json")):
+            return True
+        packages, top = graph.resolver.packages, project.from_top(folder)
+        if not (package := packages.at(top)):
+            return False
+        members = (packages.workspaces.members(root).get(package.name, ()) for root in upwards(parent(top)))
+        return "nx" in package.manifest or (bool(top) and any(top in folders for folders in members))
+
+    @cache
+    def project_around(folder: str) -> str:
+        if (home := next(filter(is_project, upwards(folder)), None)) is not None:
+            return home or ROOT
+        # The package at the root is the workspace itself, whose configs every project may import.
+        package = graph.resolver.packages.project(project.from_top(folder))
+        return (project.from_root(package.folder) if package else "") or _NO_PROJECT
+
     node_of: dict[str, Callable[[str], str]] = {
         "folder": lambda path: cut(parent(path)),
         "package": lambda path: package_around(parent(path)),
+        "project": lambda path: project_around(parent(path)),
         "layer": lambda path: graph.options.layer_of(path) or NO_LAYER,
         "file": lambda path: path,
     }

@@ -13,6 +13,9 @@ from code_kit.patterns import plain_start, searcher
 from code_kit.rules.rule import JsonPath, Layer, Problems
 from code_kit.wording import listed, suggestion
 
+_LEADS = {"layer": "the layer ", "tag": "files tagged ", "regex": "files matching ", "package": "the package "}
+_WHOLE = {("glob", "**"): "any file", ("package", "*"): "any outside package", ("package", "node:*"): "Node's builtins"}
+
 
 def selector_problems(document: object, place: JsonPath, value: object, captures: Collection[str] | None) -> Problems:
     """`captures` are those that the field may use. With None, it makes its own."""
@@ -51,11 +54,10 @@ def files_around(sides: Collection[Selectors]) -> where.Condition:
 
 
 def in_words(selectors: Selectors, everything: str) -> str:
-    taken = " or ".join(_words(selector) for selector in selectors if not selector.removes)
-    removed = " or ".join(_words(selector) for selector in selectors if selector.removes)
+    taken, removed = (_choice([one for one in selectors if one.removes == side]) for side in (False, True))
     if not removed:
         return taken or everything
-    return f"{taken} (but not {removed})" if taken else f"{everything} outside {removed}"
+    return f"{taken} (but not {removed})" if taken else f"{everything} (other than {removed})"
 
 
 def loads_in_words(loads: Collection[str]) -> str:
@@ -63,12 +65,15 @@ def loads_in_words(loads: Collection[str]) -> str:
     return "at run time" if set(loads) == {EAGER, LAZY} else " or ".join(map(words.__getitem__, loads))
 
 
-def _words(selector: Selector) -> str:
-    kind, value, _ = selector
-    if kind == "package":
-        return {"*": "any outside package", "node:*": "Node's builtins"}.get(value, f"the package {value}")
-    forms = {"layer": "the layer {}", "tag": "files tagged {}", "regex": "files matching /{}/"}
-    return forms.get(kind, "{}").format(value)
+def _choice(selectors: list[Selector]) -> str:
+    """Those of one kind share its words, as in `files tagged a or b`."""
+    phrases: list[str] = []
+    for kind in dict.fromkeys(one.kind for one in selectors):
+        values = [one.value for one in selectors if one.kind == kind]
+        phrases += (_WHOLE[kind, value] for value in values if (kind, value) in _WHOLE)
+        if others := [f"/{value}/" if kind == "regex" else value for value in values if (kind, value) not in _WHOLE]:
+            phrases.append(_LEADS.get(kind, "") + " or ".join(others))
+    return " or ".join(phrases)
 
 
 def _selects(selector: Selector, path: str, layers: Mapping[str, Layer]) -> bool | None:

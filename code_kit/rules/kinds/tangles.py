@@ -8,13 +8,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
 from itertools import pairwise
 
-from code_kit.analyzer.loads import EAGER
 from code_kit.index.algorithms.traversal import Neighbours, Targets, grouped, shortest_way, sources_within, tangles_in
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
-from code_kit.index.queries.edges import Edges, Outgoing, edges_of
+from code_kit.index.queries.edges import Edges, Outgoing
+from code_kit.index.queries.followed import EVERY_WAY
 from code_kit.index.queries.groups import grouping
-from code_kit.index.queries.tangles import file_tangles
+from code_kit.index.queries.tangles import file_tangles, followed_edges
+from code_kit.rules.kinds.cycle_rule import CycleRule
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.rule import Rule
 from code_kit.rules.violation import MAX_CHAIN_HOPS
@@ -25,7 +26,6 @@ NodeOf = Callable[[str], str]
 _VISITS = 10_000_000
 _MIN_SEARCHES = 100
 _FILES_READ_FOR_A_SEARCH = 10
-_KEY = ("cycle", "")
 
 
 class Tangle:
@@ -65,30 +65,34 @@ class Tangle:
         return {self._node_of(found.target or ""): found for found in reversed(self._outgoing[node])}
 
 
-def of_files(scope: Scope, rule: Rule) -> Iterator[tuple[Tangle, list[Import]]]:
+def of_files(scope: Scope, rule: CycleRule) -> Iterator[tuple[Tangle, list[Import]]]:
     """Each with the imports to list."""
-    edges = edges_of(scope.graph)
+    edges = followed_edges(scope.graph, rule.followed).all
     outgoing: Outgoing = {}
     listed: dict[Tangle, set[str]] = {}
-    for whole in file_tangles(scope.graph, scope.only):
-        for targets in _without_excused(scope, whole):
+    for whole in file_tangles(scope.graph, rule.followed, scope.only):
+        for targets in _without_excused(scope, rule, whole):
             if _is_covered(scope, rule, targets):
                 tangle = Tangle(targets, edges.importers, outgoing, str)
                 targets_of = partial(_unless_irregular, edges, targets)
-                listed[tangle] = scope.leave_out_known(_KEY, targets, targets_of, lambda paths: [min(paths)])
+                listed[tangle] = scope.leave_out_known(
+                    ("cycle", rule.name), targets, targets_of, lambda paths: [min(paths)]
+                )
     # They are read now, as a cycle may be asked for when the graph is closed.
     shown = {path: tangle.targets[path] for tangle in listed for path in tangle.nodes_on_cycles(listed[tangle])}
-    outgoing |= _imports_along(scope, shown)
+    outgoing |= _imports_along(scope, rule, shown)
     for tangle, paths in listed.items():
         yield tangle, tangle.imports_of(paths)
 
 
-def of_groups(scope: Scope, rule: Rule, by: str, depth: int) -> Iterator[tuple[Tangle, list[Import]]]:
-    """Likewise, for folders, packages or layers."""
+def of_groups(scope: Scope, rule: CycleRule) -> Iterator[tuple[Tangle, list[Import]]]:
+    """Likewise, for groups of files."""
     from code_kit.index.queries.cycles import between_nodes  # Most rules are for files.
 
-    node_of = cache(grouping(scope.graph, by, depth))
-    followed = scope.graph.imports(where.ALL, *between_nodes(scope.graph, by, node_of, rule.exclude or None))
+    graph = scope.graph
+    node_of = cache(grouping(graph, rule.by, rule.depth))
+    conditions = between_nodes(graph, rule.by, node_of, rule.exclude or None, rule.followed)
+    followed = graph.prepare_loads(graph.imports(where.ALL, *conditions))
     outgoing: Outgoing = defaultdict(list)
     pairs = set()
     for found in (found for found in followed if not scope.exceptions.excuse("cycle", found)):
@@ -110,16 +114,19 @@ def _is_covered(scope: Scope, rule: Rule, paths: Iterable[str]) -> bool:
     return any(rule.covers(path) and not scope.ignore(path) for path in paths)
 
 
-def _without_excused(scope: Scope, tangle: Targets) -> list[Targets]:
-    suspects = {path: tangle[path] for path in scope.exceptions.importers(*_KEY, tangle)}
-    outgoing = _imports_along(scope, suspects)
+def _without_excused(scope: Scope, rule: CycleRule, tangle: Targets) -> list[Targets]:
+    suspects = {path: tangle[path] for path in scope.exceptions.importers("cycle", "", tangle)}
+    outgoing = _imports_along(scope, rule, suspects)
     remaining = {path: tuple(sorted({found.target or "" for found in outgoing[path]})) for path in suspects}
     return [tangle] if remaining == suspects else tangles_in(tangle | remaining, tangle)
 
 
-def _imports_along(scope: Scope, targets: Targets) -> Outgoing:
-    """The eager imports that make up some edges, and are not excused."""
+def _imports_along(scope: Scope, rule: CycleRule, targets: Targets) -> Outgoing:
+    """The followed imports that make up some edges, and are not excused."""
+    outgoing = followed_edges(scope.graph, rule.followed).all.imports_along(targets)
+    if rule.followed.loads == EVERY_WAY:  # The search did not ask how they load, but a report does.
+        scope.graph.prepare_loads([found for imports in outgoing.values() for found in imports])
     return {
-        path: [found for found in imports if found.loads == EAGER and not scope.exceptions.excuse("cycle", found)]
-        for path, imports in edges_of(scope.graph).imports_along(targets).items()
+        path: [found for found in imports if rule.followed.takes(found) and not scope.exceptions.excuse("cycle", found)]
+        for path, imports in outgoing.items()
     }

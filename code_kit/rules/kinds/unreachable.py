@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 
 from code_kit.analyzer.languages import DECLARATIONS
-from code_kit.analyzer.loads import EAGER, LAZY, NEVER
+from code_kit.analyzer.loads import NEVER
 from code_kit.documents import field
 from code_kit.index.algorithms.traversal import reachable
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
+from code_kit.index.project import CONFIG_PATH
 from code_kit.index.queries.captures import Captures, capture_names, filled
+from code_kit.index.queries.followed import EVERY_WAY, Followed
 from code_kit.index.queries.selectors import Selector, selectors_in
+from code_kit.paths import parent
 from code_kit.rules.kinds.kind import LOADS, SELECTORS, RuleKind, one_or_list, placed_rules, rule_schema
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.kinds.selecting import captures_of, in_words, loads_in_words, selector_problems
@@ -72,8 +75,10 @@ class _Reachability(Rule):
         return covered - reached
 
     def files(self, scope: Scope) -> set[str]:
+        """Nothing imports the config or the baseline, so the files beside those do not count by their extension."""
         others = scope.graph.listing.files() if self.extensions else ()
-        return {*scope.graph.sources(), *(path for path in others if path.endswith(self.extensions))}
+        wanted = (path for path in others if path.endswith(self.extensions))
+        return {*scope.graph.sources(), *(path for path in wanted if parent(path) != parent(CONFIG_PATH))}
 
     def entries_by_captures(self, scope: Scope, files: set[str]) -> Mapping[Captures, Set[str]]:
         if not self.entries:
@@ -94,7 +99,7 @@ class _Reachability(Rule):
             tuple(one._replace(value=filled(one.value, dict(captures).get)) for one in side)
             for side in (self.entries, self.wanted, self.spared)
         )
-        files = in_words(wanted, "all") + (f", except {in_words(spared, 'all')}" if spared else "")
+        files = in_words(wanted, "all files") + (f", except {in_words(spared, 'all')}" if spared else "")
         starts = [in_words(entries, "files")] if entries else []
         if self.has_implicit_entries:
             starts.append("an entry point in a package.json")
@@ -112,7 +117,7 @@ class _Reachability(Rule):
     def _followed(self, scope: Scope) -> dict[str, list[str]]:
         """The files that each file imports. For orphans, one that imports only packages is listed too."""
         graph = scope.graph
-        conditions = [where.one_of(where.LOADS, self.document["loads"])] if "loads" in self.document else []
+        conditions = Followed.of(self.document.get("loads", EVERY_WAY)).settled()
         edges = graph.edges(where.ALL, where.OF_A_FILE, *conditions)
         if self.is_for_orphans:
             of_no_file = where.one_of("state", ["package", "builtin", "unresolved"])
@@ -172,8 +177,7 @@ class Unreachable(RuleKind):
 
     def widened(self, old: Document, new: Document) -> Iterator[str]:
         """More imports to follow, and more entries, make more files reachable."""
-        every_way = [EAGER, LAZY, NEVER]
-        if gained := [it for it in new.get("loads", every_way) if it not in old.get("loads", every_way)]:
+        if gained := [it for it in new.get("loads", EVERY_WAY) if it not in old.get("loads", EVERY_WAY)]:
             yield f"adds {', '.join(gained)} to loads"
         for key, default in (("implicitEntries", True), ("orphans", False)):
             if new.get(key, default) and not old.get(key, default):

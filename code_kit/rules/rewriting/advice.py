@@ -11,9 +11,12 @@ from code_kit.analyzer.loads import EAGER, NEVER
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
+from code_kit.index.queries.followed import Followed
+from code_kit.index.queries.groups import grouping
 from code_kit.index.workspace import Workspace
 from code_kit.rules.config.model import Config
 from code_kit.rules.judge import judge
+from code_kit.rules.kinds.cycles import cycle_rule_of, cycle_rules
 from code_kit.rules.rewriting.entries import entries_around, layer_entries
 from code_kit.rules.rewriting.origins import Offer, Origins
 from code_kit.rules.rewriting.shared_layers import shared_layers
@@ -76,20 +79,24 @@ class _Adviser:
 
     def _on_chain(self, violation: Violation, chain: list[Import]) -> str | None:
         """An import along a cycle or a forbidden chain that loads more than it needs."""
+        cycle = cycle_rule_of(self._config.document, violation)
+        followed = cycle.followed if cycle else Followed()
+        node_of = grouping(self._graph, cycle.by, cycle.depth) if cycle else str
         for position, hop in enumerate(chain):
-            if hop.state != "file" or hop.kind != "import" or hop.loads == NEVER:
+            if hop.state != "file" or hop.kind != "import" or (hop.loads == NEVER and NEVER not in followed.loads):
                 continue
             place = f"{hop.source}:{hop.line}"
-            if self._is_only_a_type(hop):
+            if not followed.takes_types and self._is_only_a_type(hop):
                 return f"Only a type is used at {place}: write `import type`."
-            values = [name for name, is_type in hop.imported_names if not is_type]
-            origins = list(dict.fromkeys(self._origins.behind(hop.target or "", name)[-1].path for name in values))
-            onwards = {later.source for later in (chain if violation.entry.rule == "cycle" else chain[position:])}
-            is_detour = origins and onwards.isdisjoint(origins) and chain[-1].target not in origins
-            if is_detour and not (self._of_edit and self._leads_to(origins, chain[-1].source, hop.source)):
+            names = [name for name, is_type in hop.imported_names if not is_type or NEVER in followed.loads]
+            origins = list(dict.fromkeys(self._origins.behind(hop.target or "", name)[-1].path for name in names))
+            # Between groups, one import of a chain need not start at the file at which the last one ended.
+            ends = (path for later in (chain if cycle else chain[position:]) for path in (later.source, later.target))
+            is_detour = origins and {node_of(path) for path in ends if path}.isdisjoint(map(node_of, origins))
+            if is_detour and not (self._of_edit and self._leads_to(followed, origins, chain[-1].source, hop.source)):
                 direct = [self._remedies.spell(hop, path) for path in origins]
                 if all(direct):
-                    way = f"{listed(values, 3)} from {listed(filter(None, direct), 3)}"
+                    way = f"{listed(names, 3)} from {listed(filter(None, direct), 3)}"
                     fix = "" if self._of_edit else " `code-kit fix` does that where it is enough."
                     return f"{place} goes through a barrel: import {way} instead.{fix}"
         return None
@@ -148,8 +155,9 @@ class _Adviser:
         specifier = self._remedies.spell(found, offer.path)
         if not specifier or not self._is_legal(found, specifier, offer.name, as_type=is_type):
             return None
-        may_close_cycle = not is_type and "cycles" in self._config.document
-        return None if may_close_cycle and self._leads_to([offer.path], found.source) else specifier
+        cycles = {rule.followed for rule in cycle_rules(self._config.document)}
+        searches = (followed for followed in cycles if not is_type or followed.takes_types)
+        return None if any(self._leads_to(followed, [offer.path], found.source) for followed in searches) else specifier
 
     def _is_legal(self, found: Import, specifier: str, names: str, *, as_type: bool) -> bool:
         """By the rules that one import is enough for."""
@@ -170,12 +178,12 @@ class _Adviser:
         uses = used_only_as_types(self._graph.snapshot.content(found.source) or b"", dialect_of(found.source))
         return (found.line, found.specifier, False) in (use[:3] for use in uses)
 
-    def _leads_to(self, starts: list[str], *ends: str) -> bool:
+    def _leads_to(self, followed: Followed, starts: list[str], *ends: str) -> bool:
         seen: set[str] = set()
         level = set(starts)
         while level and level.isdisjoint(ends):
             seen |= level
-            level = self._graph.targets(level, where.OF_A_FILE, where.MAY_LOAD_EAGERLY) - seen
+            level = self._graph.targets(level, where.OF_A_FILE, *followed.written()) - seen
         return bool(level)
 
     @cached_property

@@ -7,9 +7,19 @@ from code_kit.index.algorithms.traversal import tangles
 from code_kit.index.graph import where
 from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
+from code_kit.index.queries.followed import Followed
+from code_kit.rules.config.model import Config
+from code_kit.rules.kinds.cycles import cycle_rules
 from code_kit.rules.rewriting.origins import Origins
 
 Edge = tuple[str, str]
+
+
+def can_tell_cuts(config: Config) -> bool:
+    """`fix` makes other cuts if the rules are only for groups, or follow more than the eager imports."""
+    rules = cycle_rules(config.document)
+    of_files = [rule for rule in rules if rule.by == "file"]
+    return not rules or (bool(of_files) and all(rule.followed == Followed() for rule in of_files))
 
 
 def cuts_by_fix(graph: Graph, members: set[str], cuts: set[Edge]) -> set[Edge]:

@@ -14,6 +14,7 @@ from code_kit.notes import Note
 from code_kit.rules.baseline.matching import entries_of, match_entries
 from code_kit.rules.config.model import Config
 from code_kit.rules.judge import judge
+from code_kit.rules.kinds.cycles import cycle_rule_of
 from code_kit.rules.rewriting.attempts import Attempt, Outcome, settle
 from code_kit.rules.rewriting.entries import entries_around
 from code_kit.rules.rewriting.remedies import Remedies, Remedy
@@ -125,7 +126,8 @@ class _Fixer:
             for entry in entries_around(graph, self._config, imports[0].target or "", imports[0].source):
                 yield partial(remedies.from_entry, imports, entry)
         yield partial(remedies.from_origins, loading)
-        if len(loading) < len(imports) and violation.entry.rule != "cycle":
+        cycle = cycle_rule_of(self._config.document, violation)
+        if len(loading) < len(imports) and (not cycle or NEVER in cycle.followed.loads):
             yield partial(remedies.from_origins, imports)
 
     def _baseline(self, first: Outcome, fixed: list[Violation]) -> Rewrite:

@@ -67,3 +67,4 @@ def test_the_cuts_spare_a_barrels_lines_and_say_what_fix_would_make(repo):
     assert "index.ts" not in [cut["from"] for cut in tangle["cut"]]
     assert [cut["from"] for cut in tangle["cut"] if cut.get("byFix")] == ["a.ts"]
     assert "`code-kit fix` would make 1 of the 2 cuts" in repo.run("cycles").stdout
+    assert "fix" not in repo.configure(cycles={"loads": ["eager", "never"]}).run("cycles").stdout

@@ -6,6 +6,7 @@ from code_kit.index.graph import where
 from code_kit.index.project import locate
 from code_kit.index.queries.chains import chains_between
 from code_kit.index.queries.cycles import find_cycles
+from code_kit.index.queries.followed import Followed
 from code_kit.index.queries.rollup import Framing, Side, roll_up
 from code_kit.index.queries.sql import run_query
 from code_kit.index.queries.tangles import file_tangles
@@ -63,7 +64,7 @@ def test_an_import_knows_its_loads_after_the_graph_is_closed(repo):
 @pytest.mark.parametrize(
     "question",
     [
-        file_tangles,
+        lambda graph: file_tangles(graph, Followed()),
         lambda graph: find_cycles(graph, "file", 2, all_imports=False),
         lambda graph: chains_between(graph, "a.ts", "a.ts", only_runtime=True, limit=5).shortest,
     ],

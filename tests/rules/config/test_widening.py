@@ -76,3 +76,18 @@ TESTED = {"name": "tested", "entries": "test", "implicitEntries": False, "loads"
 def test_each_unreachable_rule_is_compared_with_its_namesake(fields, words):
     found = widenings(*(Config(OLD | {"unreachable": rules}) for rules in ([{}, TESTED], [TESTED | fields, {}])))
     assert found == ([f"The unreachable rule tested {words}."] if words else [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ({"loads": ["eager", "lazy"]}, {}, "takes lazy out of loads"),
+        ({"loads": ["never"]}, {"loads": ["never"], "typeOnly": "follow"}, "spares `import type`"),
+        ({"by": "project"}, {"by": "package"}, "changes by"),
+        ({}, {"loads": ["never", "eager"], "typeOnly": False, "by": "file"}, None),
+        ({"loads": ["never"], "typeOnly": False}, {"loads": ["never"]}, None),
+    ],
+)
+def test_a_rule_for_cycles_widens_if_it_follows_less(old, new, words):
+    found = widenings(Config(OLD | {"cycles": old}), Config(OLD | {"cycles": new}))
+    assert found == ([f"The cycles rule {words}."] if words else [])

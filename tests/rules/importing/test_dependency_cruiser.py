@@ -137,13 +137,38 @@ def test_each_rule_about_whole_files_is_drafted():
     }
 
 
-def test_cycles_are_drafted_and_what_they_miss_is_listed():
+def test_cycles_are_drafted():
     files = each_importing_all("src/a.ts", "src/b.ts") | each_importing_all("test/a.ts", "test/b.ts")
     outcome = cruised({"circular": True}, files, {"pathNot": "^(test|e2e)/"}, tsPreCompilationDeps=True)
     assert outcome.pairs == {("src/a.ts", "src/b.ts"), ("src/b.ts", "src/a.ts")}
-    assert list(outcome.untranslated) == ["rule, for cycles through import() or types"]
-    eager = {"circular": True, "viaOnly": {"dependencyTypesNot": ["dynamic-import"]}}
-    assert cruised(eager, files).untranslated == {}
+    assert outcome.untranslated == {}
+
+
+CYCLES = {
+    "hub.ts": importing("./eager", "./lazy", "./dropped", "./type"),
+    "eager.ts": importing("./hub"),
+    "lazy.ts": "import('./hub');",
+    "dropped.ts": "import { T } from './hub'; let t: T;",
+    "type.ts": "import type { T } from './hub';",
+}
+
+
+@pytest.mark.parametrize(
+    ("to", "sees_types", "importers", "left_out"),
+    [
+        ({}, False, "eager lazy", []),
+        ({}, True, "eager lazy dropped type", []),
+        ({"viaOnly": {"dependencyTypesNot": ["dynamic-import"]}}, False, "eager", []),
+        ({"viaOnly": {"dependencyTypesNot": ["type-only"]}}, True, "eager lazy dropped", []),
+        ({"dependencyTypesNot": ["type-only"]}, True, "eager lazy dropped", []),
+        ({"dependencyTypesNot": ["dynamic-import"]}, False, "eager", ["rule, for cycles through import()"]),
+    ],
+)
+def test_a_cycle_is_made_of_the_imports_that_the_tool_sees(to, sees_types, importers, left_out):
+    outcome = cruised({"circular": True} | to, CYCLES, tsPreCompilationDeps=sees_types)
+    assert short(source for source, _ in outcome.pairs) == {"hub", *importers.split()}
+    assert ("type.ts" in outcome.targets_of("hub.ts")) == (sees_types and "viaOnly" not in to)
+    assert list(outcome.untranslated) == left_out
 
 
 @pytest.mark.parametrize(

@@ -18,9 +18,10 @@ for name, tags in PROJECTS.items():
 ANYTHING = {"sourceTag": "*", "onlyDependOnLibsWithTags": ["*"]}
 
 
-def refused(*constraints, files=FILES, **options):
+def refused(*constraints, files=FILES, kind="forbid", **options):
     outcome = printed({RULE: [2, {"depConstraints": list(constraints), **options}]}, files)
-    return {f"{source.split('/')[0]}>{target.removesuffix('/index.ts')}" for source, target in outcome.pairs}
+    entries = (found.entry for found in outcome.violations if found.entry.rule == kind)
+    return {f"{it.source.split('/')[0]}>{it.target.removesuffix('/index.ts') or it.package}" for it in entries}
 
 
 @pytest.mark.parametrize(
@@ -77,8 +78,13 @@ def test_a_project_that_is_added_later_is_held_to_its_tags():
     assert {target for source, target in pairs(FILES | added, **config) if source == "new/a.ts"} == {"cart/index.ts"}
 
 
+def test_projects_form_cycles_by_any_import():
+    files = FILES | {"ui/index.ts": "import type {} from '@x/loose';", "loose/index.ts": "import('@x/ui');"}
+    assert refused(ANYTHING, files=files, kind="cycle") == {"ui>loose", "loose>ui"}
+
+
 def test_the_other_checks_are_listed():
     outcome = printed({RULE: [1, {"enforceBuildableLibDependency": True, "depConstraints": [ANYTHING]}]}, FILES)
-    assert {f"{RULE}:enforceBuildableLibDependency", f"{RULE}:project-cycles"} <= outcome.untranslated.keys()
+    assert f"{RULE}:enforceBuildableLibDependency" in outcome.untranslated
     assert {rule["mode"] for rule in outcome.config["forbid"]} == {"warn"}
     assert "No Nx project" in printed({RULE: [2]}).untranslated[RULE]

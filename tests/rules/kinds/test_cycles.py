@@ -7,17 +7,42 @@ from hypothesis import strategies as st
 from rule_support import importing, layer, pairs, violations
 
 from code_kit.rules.config.validation import validate
+from code_kit.rules.kinds.cycle_rule import CycleRule
+
+FORMS = {
+    "eager": "import './{0}';",
+    "lazy": "import('./{0}');",
+    "dropped": "import {{ T{0} }} from './{0}'; let t{0}: T{0};",
+    "type": "import type {{}} from './{0}';",
+}
+RULES = [
+    ({}, "eager"),
+    ({"loads": ["lazy", "eager"]}, "eager lazy"),
+    ({"loads": ["eager", "lazy", "never"]}, "eager lazy dropped type"),
+    ({"loads": ["eager", "never"], "typeOnly": False}, "eager dropped"),
+    ({"loads": ["never"]}, "dropped type"),
+]
 
 
-@settings(max_examples=40)
-@given(st.sets(st.tuples(st.integers(0, 6), st.integers(0, 6)), max_size=14))
-def test_it_agrees_with_brute_force(edges):
+def cycle_lengths(edges):
     distance = {(a, b): 0 if a == b else 1 if (a, b) in edges else 99 for a, b in product(range(7), repeat=2)}
     for via, a, b in product(range(7), repeat=3):
         distance[a, b] = min(distance[a, b], distance[a, via] + distance[via, b])
-    files = {f"{a}.ts": importing(*(f"./{b}" for source, b in edges if source == a)) for a in range(7)}
-    found = {(item.entry.source, item.entry.target): len(item.chain()) for item in violations(files, cycles={})}
-    assert found == {(f"{a}.ts", f"{b}.ts"): 1 + distance[b, a] for a, b in edges if distance[b, a] < 99}
+    return {(f"{a}.ts", f"{b}.ts"): 1 + distance[b, a] for a, b in edges if distance[b, a] < 99}
+
+
+@settings(max_examples=40)
+@given(st.sets(st.tuples(st.integers(0, 6), st.integers(0, 6), st.sampled_from(list(FORMS))), max_size=35))
+def test_it_agrees_with_brute_force(imports):
+    files = {
+        f"{a}.ts": "\n".join(FORMS[form].format(b) for source, b, form in sorted(imports) if source == a)
+        for a in range(7)
+    }
+    found = violations(files, cycles=[rule for rule, _ in RULES])
+    for rule, forms in RULES:
+        own = [item for item in found if item.entry.name == CycleRule(rule).name]
+        lengths = {(item.entry.source, item.entry.target): len(item.chain()) for item in own}
+        assert lengths == cycle_lengths({(a, b) for a, b, form in imports if form in forms.split()})
 
 
 def test_types_and_lazy_imports_close_no_cycle():
@@ -55,6 +80,11 @@ LAYERS = [layer(name, paths=[f"src/{name}"], mayImport=["a", "b"]) for name in "
         ({}, set()),
         ({"by": "folder"}, BOTH_WAYS),
         ({"by": "package"}, BOTH_WAYS),
+        ({"by": "project"}, BOTH_WAYS),
+        (
+            {"by": "folder", "depth": 1, "loads": ["eager", "never"]},
+            {("src/a/two.ts", "lib/c.ts"), ("lib/c.ts", "src/a/one.ts")},
+        ),
         ({"by": "layer", "paths": ["src/b"]}, BOTH_WAYS),
         ({"by": "layer", "paths": ["lib"]}, set()),
         ({"by": "folder", "depth": 1}, set()),
@@ -64,6 +94,39 @@ LAYERS = [layer(name, paths=[f"src/{name}"], mayImport=["a", "b"]) for name in "
 )
 def test_groups_of_files_may_not_form_a_cycle(rule, expected):
     assert pairs(GROUPS, layers=LAYERS, cycles=[rule]) == expected
+
+
+def test_a_project_starts_at_a_project_json_or_a_member_of_the_workspace():
+    files = {
+        "package.json": {"workspaces": ["a/member"]},
+        "config.ts": importing("./a/x"),
+        "a/project.json": {},
+        "a/x.ts": importing("./inner/x", "./member/x", "../config"),
+        "a/inner/package.json": {"name": "inner"},
+        "a/inner/x.ts": importing("../x"),
+        "a/member/package.json": {"name": "member"},
+        "a/member/x.ts": importing("../inner/x"),
+    }
+    assert pairs(files, cycles={"by": "project"}) == {("a/x.ts", "a/member/x.ts"), ("a/member/x.ts", "a/inner/x.ts")}
+
+
+@pytest.mark.parametrize("by", ["folder", "package", "layer", "project"])
+@pytest.mark.parametrize("specifier", ["../a/new", "../a"])
+def test_a_file_that_is_not_there_yet_joins_groups(by, specifier):
+    files = GROUPS | {"src/b/two.test.ts": importing(specifier)}
+    assert {source for source, _ in pairs(files, layers=LAYERS, cycles={"by": by})} == dict(BOTH_WAYS).keys()
+
+
+def test_a_cycle_through_types_is_refused_recorded_and_explained(repo):
+    typed = "import type {} from './a';"
+    repo.write({"a.ts": "import('./b');", "b.ts": ""}).configure(cycles=[{}, {"loads": ["eager", "lazy", "never"]}])
+    refusal = repo.run("precheck", "b.ts", stdin=typed, code=1).stdout
+    assert "counting import() and types too." in refusal and "`import" not in refusal
+    assert "No import cycles, counting import() and types too" in repo.run("trace", "a.ts").stdout
+    repo.write({"b.ts": typed}).run("baseline", "--write")
+    assert repo.commit().violations("baseline") == []
+    repo.write({"a.ts": importing("./b")})
+    assert "cycle among 2 files." in repo.run("precheck", "b.ts", stdin=importing("./a"), code=1).stdout
 
 
 def test_each_rule_of_a_list_has_its_own_entries(repo):
@@ -85,6 +148,8 @@ def test_each_rule_of_a_list_has_its_own_entries(repo):
         ({"depth": 2}, "$.cycles.depth"),
         ([{"by": "layer"}], 'no "layers"'),
         ([{"bye": 1}], '"by"?'),
+        ({"typeOnly": False}, "$.cycles.typeOnly"),
+        ({"loads": []}, "$.cycles.loads"),
         ([[]], "$.cycles[0]"),
     ],
 )

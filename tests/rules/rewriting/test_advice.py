@@ -95,6 +95,31 @@ def test_a_cycle_through_a_type_that_the_compiler_keeps(advice):
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "loads", "expected"),
+    [
+        ("import { T } from './b'; let t: T;", ["eager", "never"], "load one side with `import()`."),
+        ("import('./b');", ["eager", "lazy"], "load one side with `import type`."),
+        ("import type { T } from './b';", ["eager", "lazy", "never"], "or pass it in."),
+    ],
+)
+def test_no_way_out_is_advised_that_the_rule_counts(advice, text, loads, expected):
+    files = {"ui/b.ts": "import './page'; export type T = 1;"}
+    found = advice(text, files, cycles={"loads": loads})
+    assert found.endswith(expected) and found.startswith("Move what both sides need")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("own", "Move what"), ("size", "Move what"), ("money", "import money from ../shared/money")]
+)
+def test_between_folders_only_a_barrel_that_leads_elsewhere_is_a_detour(advice, name, expected):
+    files = FILES | {
+        "db/all.ts": "export * from './pool';\nexport { money } from '../shared/money';\nexport const own = 1;"
+    }
+    files |= {"db/view.ts": "import '../ui/b';", "ui/b.ts": ""}
+    assert expected in advice(f"import {{ {name} }} from '../db/all'; {name}();", files, cycles={"by": "folder"})
+
+
 def test_the_hook_does_not_read_a_large_barrel(repo):
     files = {f"db/f{number}.ts": f"export const f{number} = 1;" for number in range(60)}
     barrel = FILES["db/index.ts"] + "".join(f"export * from './f{number}';" for number in range(60))

@@ -168,3 +168,12 @@ def test_one_violation_is_fixed_in_unsaved_text(tangled):
 
     found = ask(tangled, plan)
     assert (found.rewrite, found.titles) == ({"src/a.ts": (unsaved, [(27, 28, b"./b")])}, ["Import from ./b"])
+
+
+def test_a_cycle_that_counts_types_is_fixed_only_by_leaving_the_barrel(repo):
+    files = {"index.ts": "export * from './a';\nexport * from './b';", "b.ts": "export type B = 1;"}
+    files |= {"a.ts": "import type { B } from '.';\n", "c.ts": "import { D } from './d';\nlet d: D;"}
+    repo.configure(cycles={"loads": ["eager", "never"]}).write(files | {"d.ts": "import './c';\nexport type D = 1;"})
+    plan = fix(repo)
+    assert (list(plan.rewrite), repo.read("a.ts")) == (["a.ts"], "import type { B } from './b';\n")
+    assert {violation.entry.source for violation in plan.remaining} == {"c.ts", "d.ts"}

@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 from typing import Any
 
+from code_kit.analyzer.loads import EAGER, LAZY, NEVER
 from code_kit.index.graph import where
 from code_kit.rules.importing.reading import ToolFile
 from code_kit.rules.importing.shapes import TEXTS, shaped, texts
@@ -56,6 +57,12 @@ class Options:
         tags = {self.file.tag(name): selectors for name, selectors in unseen.items() if selectors}
         rule.tags |= tags
         return negated([*self.selectors(regexes), *(f"tag:{tag}" for tag in tags)])
+
+    @property
+    def loads(self) -> list[str]:
+        """Those of the imports that dependency-cruiser sees."""
+        is_seen = {EAGER: True, LAZY: not self.excluded_dynamic, NEVER: self.sees_types}
+        return list(filter(is_seen.get, is_seen))
 
     @property
     def hides_own_files(self) -> bool:

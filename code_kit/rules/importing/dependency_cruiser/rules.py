@@ -6,6 +6,7 @@ from functools import cache
 from itertools import takewhile
 from typing import Any
 
+from code_kit.analyzer.loads import EAGER, LAZY
 from code_kit.documents import field
 from code_kit.rules.importing.dependency_cruiser.allowed import draft_allowed
 from code_kit.rules.importing.dependency_cruiser.extending import extended
@@ -121,20 +122,23 @@ def _draft_cycles(rule: DraftedRule, options: Options, source: Document, to: Doc
     everywhere = options.scope({})
     if options.scope(to) not in (scope, everywhere) or options.scope(via) != everywhere:
         raise Untranslatable('"cycles" chooses a cycle by one of its importers, not by a target or by all its files.')
-    spared = texts(via.get("dependencyTypesNot"))
-    for kind in spared + texts(to.get("dependencyTypesNot")):
+    on_the_way, reported = (set(texts(side.get("dependencyTypesNot"))) for side in (via, to))
+    for kind in sorted(on_the_way | reported):
         if kind not in ("type-only", "type-import", "dynamic-import"):
             raise Untranslatable(f'"cycles" cannot spare the dependency type "{kind}".')
-    rule.add("cycles", scope)
+        if kind == "type-import" and "type-only" not in on_the_way | reported:
+            raise Untranslatable('"cycles" cannot tell the dependency type "type-import" from "type-only".')
+    followed: Document = {"loads": [way for way in options.loads if way != LAZY or "dynamic-import" not in on_the_way]}
+    if LAZY in followed["loads"] and "dynamic-import" in reported:
+        followed["loads"].remove(LAZY)
+        rule.leave_out("for cycles through import()", '"cycles" reports each import() that it follows.')
+    if LAZY not in followed["loads"]:
+        rule.notes.append("A require() inside a function counts as dynamic, like import().")
+    if options.sees_types and "type-only" in on_the_way | reported:
+        followed["typeOnly"] = False if "type-only" in on_the_way else "follow"
+    rule.add("cycles", scope if followed == {"loads": [EAGER]} else scope | followed)
     if scope != everywhere:
         rule.notes.append('"cycles" reports every import of a cycle, even if only one of its files is among its paths.')
-    missed = {
-        "import()": "dynamic-import" not in spared and not options.excluded_dynamic,
-        "types": options.sees_types and "type-only" not in spared,
-    }
-    if any(missed.values()):
-        through = " or ".join(name for name, is_missed in missed.items() if is_missed)
-        rule.leave_out(f"for cycles through {through}", '"cycles" follows only the imports that load up front.')
 
 
 def _is_about_undeclared(to: Document) -> bool:

@@ -1,6 +1,6 @@
 """Drafts the rules about whole files: those that nothing leads to, and orphans."""
 
-from code_kit.analyzer.loads import EAGER, LAZY, NEVER
+from code_kit.index.queries.followed import EVERY_WAY
 from code_kit.rules.importing.dependency_cruiser.options import Options, patterns, with_captures
 from code_kit.rules.importing.shapes import TEXTS, shaped, texts
 from code_kit.rules.importing.translation import DraftedRule
@@ -24,11 +24,10 @@ def draft_orphans(rule: DraftedRule, options: Options, source: Document) -> None
 
 
 def _draft(rule: DraftedRule, options: Options, fields: Document) -> None:
-    is_seen = {EAGER: True, LAZY: not options.excluded_dynamic, NEVER: options.sees_types}
     followed = {
         "implicitEntries": False,
         "extensions": texts(options.document.get("extraExtensionsToScan")),
         "through": options.removals(rule, options.not_followed),
-        "loads": [] if all(is_seen.values()) else list(filter(is_seen.get, is_seen)),
+        "loads": [] if tuple(options.loads) == EVERY_WAY else options.loads,
     }
     rule.add("unreachable", {"name": rule.name} | fields | followed)

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from code_kit.documents import field, strings
+from code_kit.index.queries.followed import EVERY_WAY
 from code_kit.rules.importing.eslint.nx_projects import layout_folders, nx_projects, project_tags
 from code_kit.rules.importing.eslint.setting import Setting
 from code_kit.rules.importing.shapes import shaped, texts
@@ -98,15 +99,14 @@ class _Workspace:
         with self._setting.rule("project-cycles") as rule:
             if self._setting.first_option.get("ignoredCircularDependencies"):
                 raise Untranslatable(
-                    'It has "ignoredCircularDependencies". Write "cycles" by package, and "exceptions".'
+                    'It has "ignoredCircularDependencies". Write "cycles" by project, and "exceptions".'
                 )
-            if not all(project.is_package for project in self._projects):
-                raise Untranslatable(
-                    "Not every project is a package, so cycles between them pass. Keep Nx for that, or make each a "
-                    'layer and add "cycles": {"by": "layer"}.'
-                )
-            rule.add("cycles", {"by": "package"})
-            rule.leave_out("through import() or types", '"cycles" follows only the imports that load up front.')
+            rule.why = "Projects do not depend on each other in a circle."
+            rule.add("cycles", {"by": "project", "loads": list(EVERY_WAY)})
+            rule.notes.append(
+                "A cycle of projects is made of imports here. Nx also follows package.json and implicitDependencies, "
+                'and does not report the imports that "allow" names.'
+            )
         sources = [_source_tags(constraint) for constraint in self._constraints]
         if sources and ["*"] not in sources:
             with self._setting.rule("untagged") as rule:

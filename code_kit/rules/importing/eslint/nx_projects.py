@@ -13,7 +13,6 @@ from code_kit.rules.rule import Document
 class NxProject(NamedTuple):
     folder: str
     tags: list[str]
-    is_package: bool
     is_importable: bool
     """False for an app or its end-to-end tests."""
 
@@ -34,7 +33,7 @@ def nx_projects(file: ToolFile) -> list[NxProject]:
             own, in_manifest = file.settings(join(folder, "project.json")), field(manifest, "nx", dict)
             tags = strings(field(own, "tags", list) + field(in_manifest, "tags", list))
             kind = field(in_manifest | own, "projectType", str)
-            found.append(NxProject(folder, tags, bool(manifest), _is_importable(kind, manifest, folder, paths)))
+            found.append(NxProject(folder, tags, _is_importable(kind, manifest, folder, paths)))
     return found
 
 

@@ -16,7 +16,7 @@ from code_kit.rules.rule import Document
 _BOUNDARIES, _CYCLES, _POLICY = "boundary-violation", "circular-dependencies", "policy-violation"
 _ALWAYS_IGNORED = ["**/dist/**", "**/build/**", "**/coverage/**", "**/*.min.{js,mjs,cjs}", "**/*.bundle.js"]
 _NEAREST = {
-    "package-cycle": '"cycles" can go by package, but follows only the imports that load up front.',
+    "package-cycle": '"cycles" with "by": "package" comes nearest. Choose its "loads".',
     "unlisted-dependencies": '"undeclaredPackages" comes nearest, but reads only the nearest package.json.',
     "dev-dependencies-in-production": 'fallow works out which code is for production. Name it, and use "declaredIn".',
     "unused-files": 'fallow\'s plugins work out the entry points. Name them, and use "unreachable".',
@@ -128,9 +128,12 @@ class _Config:
         if None in converted:
             raise Untranslatable("No glob here says the same as one of those for the files that it spares.")
         paths = [self._file.folder + "/**"] if self._file.folder else []
-        rule.add("cycles", {"paths": paths, "exclude": [glob for globs in converted for glob in globs or ()]})
-        through = "require() in a function" if options.get("ignoreLazyImports") else "import()"
-        rule.leave_out(f"for cycles through {through}", '"cycles" follows only the imports that load up front.')
+        scope = {"paths": paths, "exclude": [glob for globs in converted for glob in globs or ()]}
+        if options.get("ignoreLazyImports"):
+            rule.add("cycles", scope)
+            rule.leave_out("for cycles through require() in a function", '"loads" does not tell that from import().')
+        else:
+            rule.add("cycles", scope | {"loads": ["eager", "lazy"]})
 
     def _spared(self, rule: DraftedRule, check: str) -> Spared:
         tag = self._file.tag("ignored-by-fallow")

@@ -136,10 +136,14 @@ class ForbidRule(Rule):
             tuple(one._replace(value=filled(one.value, dict(captures).get)) for one in selectors)
             for selectors in (self.sources, self.targets, self.allowed)
         )
-        who = f"{in_words(sources, 'a file')} may not" if sources else "no file may"
-        anything = "a package" if "declaredIn" in self.document else "anything"
+        who = f"{in_words(sources, 'files')} may not" if sources else "no file may"
         verb = "reach" if self.is_transitive else "import"
-        clauses = [f"{who} {verb} {in_words(targets, anything)}", *self._conditions_in_words()]
+        what = f"{verb} {in_words(targets, 'a package' if 'declaredIn' in self.document else 'anything')}"
+        if strings(self.document.get("specifier", "**")) != ["**"]:
+            specifier = _texts_in_words("specifier", self.document["specifier"])
+            is_alone = not targets and not self.is_transitive and "declaredIn" not in self.document
+            what = f"use {specifier}" if is_alone else f"{what} by {specifier}"
+        clauses = [f"{who} {what}", *self._conditions_in_words()]
         return ", ".join([*clauses, f"except {in_words(allowed, 'anything')}"] if allowed else clauses)
 
     def _conditions_in_words(self) -> Iterator[str]:
@@ -152,9 +156,7 @@ class ForbidRule(Rule):
         elif self.is_transitive:
             yield "through any chain of imports"
         if "names" in document:
-            yield f"for the name {_texts_in_words(document['names'])}"
-        if strings(document.get("specifier", "**")) != ["**"]:
-            yield f"written as {_texts_in_words(document['specifier'])}"
+            yield f"for {_texts_in_words('name', document['names'])}"
         if "typeOnly" in document:
             yield "with `import type`" if document["typeOnly"] else "unless with `import type`"
 
@@ -175,10 +177,17 @@ def _declared_in_words(wanted: list[str]) -> str:
     return " or ".join(ways) or f"does not list it in {spared}"
 
 
-def _texts_in_words(value: object) -> str:
-    return in_words(
-        tuple(selector._replace(kind="glob", value=str(selector)) for selector in selectors_in(value)), "any"
+def _texts_in_words(noun: str, value: object) -> str:
+    """As in `the name Link`, or `a specifier that matches /^a/ but not a/b`."""
+    selectors = [one for one in selectors_in(value) if one.removes or one.value != "**"]
+    taken, removed = (
+        " or ".join(f"/{one.value}/" if one.kind == "regex" else str(one) for one in selectors if one.removes == side)
+        for side in (False, True)
     )
+    if any(one.kind == "regex" or any(mark in one.value for mark in "*?{") for one in selectors):
+        matching = f"matches {taken}" + (f" but not {removed}" if removed else "")
+        return f"a {noun} that {matching if taken else f'does not match {removed}'}"
+    return (f"the {noun} {taken}" if taken else f"any {noun}") + (f" but {removed}" if removed else "")
 
 
 def _text_test(selectors: Selectors) -> Callable[[Collection[str]], bool]:

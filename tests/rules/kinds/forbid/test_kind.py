@@ -12,6 +12,7 @@ from code_kit.rules.checks.edit import precheck
 from code_kit.rules.checks.proposal import Change
 from code_kit.rules.config.loading import load_config
 from code_kit.rules.config.validation import validate
+from code_kit.rules.kinds.forbid.rule import ForbidRule
 
 FEATURES = {
     "src/cart/a.ts": importing("./b", "../user/a", "../shared/a"),
@@ -301,4 +302,26 @@ def test_an_allowed_script_is_not_reported_for_its_declaration(fields):
 @pytest.mark.parametrize(("specifier", "is_about_spelling"), [("../**", True), ("**", False)])
 def test_another_spelling_is_advised_only_where_the_spelling_is_the_fault(specifier, is_about_spelling):
     (found,) = violations(FEATURES, forbid=[rule("src/user", "src/cart", specifier=specifier)])
-    assert ("another way" in found.advice) == ("written as" in found.message) == is_about_spelling
+    assert ("another way" in found.advice) == ("by a specifier" in found.message) == is_about_spelling
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"specifier": "regex:^libs/"}, "no file may use a specifier that matches /^libs//"),
+        ({"specifier": ["../**", "!../a"]}, "no file may use a specifier that matches ../** but not ../a"),
+        ({"to": "src", "specifier": "!#**"}, "no file may import src by a specifier that does not match #**"),
+        ({"to": "package:node:*", "specifier": "fs"}, "no file may import Node's builtins by the specifier fs"),
+        ({"to": "package:a", "names": ["!b", "!c"]}, "no file may import the package a, for any name but b or c"),
+        (
+            {"from": ["!regex:^a", "!regex:^b"], "to": ["**", "!tag:c", "!tag:d"]},
+            "files (other than files matching /^a/ or /^b/) may not import any file (but not files tagged c or d)",
+        ),
+        (
+            {"declaredIn": ["!dependencies"]},
+            "no file may import a package, if package.json does not list it in dependencies",
+        ),
+    ],
+)
+def test_a_rule_in_words(fields, words):
+    assert ForbidRule({"name": "r", **fields}).in_words() == words
