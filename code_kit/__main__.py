@@ -54,7 +54,7 @@ def _leave(code: int) -> None:
     for stream in (sys.stdout, sys.stderr):
         try:  # noqa: SIM105
             stream.flush()
-        except (OSError, ValueError, AttributeError):
+        except OSError, ValueError, AttributeError:
             pass
     os._exit(code)
 

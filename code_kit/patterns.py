@@ -89,7 +89,7 @@ class Pattern:
             try:
                 _send(text, requests)
                 groups: Groups | None = marshal.load(replies)
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 del self._child
                 raise self._too_slow(text) from None
             return groups

@@ -10,7 +10,7 @@ from typing import Any
 from release.notices import Component, texts_in
 from release.tools import run
 
-VERSION = "3.13"
+VERSION = "3.15"
 STANDARD_LIBRARY = "lib/python"
 SITE = "lib/site"
 _EXTENSIONS = f"{STANDARD_LIBRARY}/lib-dynload"  # They look for their libraries two folders up.

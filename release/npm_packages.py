@@ -62,7 +62,7 @@ def main_package(work: Path, scope: str) -> Path:
     package = work / "main"
     shutil.copytree(_FILES / "bin", package / "bin")
     shutil.copy(ROOT / "README.md", package)
-    fields: dict[str, Any] = {"bin": {"code-kit": "bin/launch.js"}, "engines": {"node": ">=18"}}
+    fields: dict[str, Any] = {"bin": {"code-kit": "bin/launch.js"}, "engines": {"node": ">=26"}}
     # A name outside a scope may be someone else's, so then no package manager is sent to look for one.
     if scope:
         names = (f"code-kit-{system}" for system in PLATFORMS)

@@ -38,9 +38,9 @@ jobs:
           init-shell: none
       - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 26
       - name: Build
-        run: uv run --no-project --python 3.13 python release/build-npm
+        run: uv run --no-project python release/build-npm
       - name: Install the tarballs, and have both launchers find the example's violation
         run: |
           cp -R examples/shop "$RUNNER_TEMP/shop"
@@ -56,7 +56,7 @@ jobs:
         env:
           NPM_TARBALLS: dist
         run: |
-          npm install --global pnpm@10
+          npm install --global pnpm@12
           uv run --locked pytest -n0 tests/release
       - name: Build under the scope
         if: inputs.scope
@@ -64,7 +64,7 @@ jobs:
           SCOPE: ${{ inputs.scope }}
         run: |
           rm dist/*.tgz
-          uv run --no-project --python 3.13 python release/build-npm --scope "$SCOPE"
+          uv run --no-project python release/build-npm --scope "$SCOPE"
       - uses: actions/upload-artifact@v5
         with:
           name: npm-${{ matrix.platform }}
@@ -80,7 +80,7 @@ jobs:
       - uses: astral-sh/setup-uv@v7
       - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 26
       - run: uv build
       - run: uvx --from dist/*.whl code-kit --version
       - run: release/build-vsix

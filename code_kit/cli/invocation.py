@@ -3,7 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from code_kit.cli.reporters.terminal import notice
 from code_kit.cli.reporters.text import tell_problems
@@ -15,7 +15,6 @@ from code_kit.index.workspace import Workspace
 from code_kit.rules.config.loading import load_config, required
 from code_kit.rules.config.model import NO_RULES, Config
 
-T = TypeVar("T")
 Callback = Callable[..., int | None]
 _PROGRESS_FROM_FILES = 2000
 
@@ -48,11 +47,11 @@ class Invocation:
 
         return commit_tree(self.project, self.at)
 
-    def ask(self, question: Callable[[Graph], T]) -> T:
+    def ask[T](self, question: Callable[[Graph], T]) -> T:
         """Asks the graph of the chosen snapshot."""
         return self.workspace.ask(lambda workspace: question(workspace.graph(self.config.graph_options, self.snapshot)))
 
-    def ask_all_files(self, question: Callable[[Graph], T]) -> T:
+    def ask_all_files[T](self, question: Callable[[Graph], T]) -> T:
         """Also tells of the files that could not be read."""
         problems, answer = self.ask(lambda graph: (graph.all_problems(), question(graph)))
         tell_problems(problems)
@@ -101,7 +100,7 @@ def common_options(*, at: bool = True) -> Callable[[Callback], Callback]:
     return decorate
 
 
-def _progress_bar(results: Iterator[T], total: int) -> Iterator[T]:
+def _progress_bar[T](results: Iterator[T], total: int) -> Iterator[T]:
     is_shown = total >= _PROGRESS_FROM_FILES and sys.stderr.isatty()
     if not is_shown:
         yield from results

@@ -101,5 +101,5 @@ def _pointed_to(folder: str, name: str) -> str | None:
     try:
         with open(os.path.join(folder, name), "rb") as file:
             return os.path.realpath(os.path.join(folder, os.fsdecode(file.read().removeprefix(b"gitdir: ").strip())))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None

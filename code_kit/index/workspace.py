@@ -4,7 +4,7 @@ import sqlite3
 from _thread import RLock
 from collections.abc import Callable, Mapping, Set
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Concatenate, Self
 
 from code_kit.analyzer.extraction.found import Extraction
 from code_kit.index.git.process import stop_blob_reader
@@ -30,8 +30,6 @@ if TYPE_CHECKING:
     from code_kit.index.snapshots.listing import Listing
     from code_kit.index.store.parse_cache import ParseCache, Progress
 
-T = TypeVar("T")
-P = ParamSpec("P")
 
 FOR_A_CHANGED_FILE = (
     "code_kit.index.graph.indexed",
@@ -134,7 +132,7 @@ class Workspace:
             return self._graph_on(loader, lambda graph: self._barrels_for(options).re_exports(graph, snapshot, given))
         return self._graph_on(loader)
 
-    def ask(self, work: "Callable[Concatenate[Workspace, P], T]", *arguments: P.args, **options: P.kwargs) -> T:
+    def ask[**P, T](self, work: "Callable[Concatenate[Workspace, P], T]", *arguments: P.args, **options: P.kwargs) -> T:
         """Runs `work` and saves. Damage to the index shows only in mid-query, so `work` may run again on a new one."""
         with self._lock:
             for is_last, uses_index in ((False, True), (False, True), (True, False)):
@@ -271,7 +269,7 @@ class Workspace:
         self._linkers = {key: linker for key, linker in self._linkers.items() if key[0] in self._unchanged}
 
 
-def ask_once(
+def ask_once[**P, T](
     project: Project, work: Callable[Concatenate[Workspace, P], T], *arguments: P.args, **options: P.kwargs
 ) -> T:
     with Workspace(project) as workspace:

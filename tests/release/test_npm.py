@@ -225,7 +225,7 @@ def test_the_workflow_installs_and_runs_the_projects_copy(project, tmp_path):
     project.run("install", "--host", "none", "--workflow")
     steps = yaml.safe_load(project.read(".github/workflows/code-kit.yml"))["jobs"]["code-kit"]["steps"]
     shutil.rmtree(project.root / "node_modules")
-    install = steps[2]["run"].replace("corepack ", "")  # That would download pnpm.
+    install = steps[2]["run"].replace("npx --yes corepack ", "")  # That would download pnpm.
     project.start("bash", "-ec", install, env={"GITHUB_PATH": str(tmp_path / "path")})
     project.git("update-ref", "refs/remotes/origin/main", "HEAD")
     path = (tmp_path / "path").read_text().strip() + ":" + project.env["PATH"]

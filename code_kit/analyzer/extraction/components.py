@@ -7,7 +7,7 @@ from itertools import pairwise
 from code_kit.analyzer.extraction.sites import Script
 from code_kit.analyzer.languages import STYLE_DIALECTS
 
-_ATTRIBUTES = rb"""(?>(?:[^<>"']++|"[^"]{0,4000}+"|'[^']{0,4000}+')*)"""
+_ATTRIBUTES = rb"""(?:[^<>"']++|"[^"]{0,4000}+"|'[^']{0,4000}+')*+"""
 _TAG = re.compile(rb"<!--|<([A-Za-z][\w:-]*+)(" + _ATTRIBUTES + b")>")
 _SCRIPT_LINE = rb"(?m)^[ \t]*+<(script)\b([^<>\n]*+)>?"
 _TEMPLATE_TAG = re.compile(rb"<!--|<(/?)template(?![\w-])(" + _ATTRIBUTES + b")>")

@@ -20,7 +20,7 @@ Expression = list[bytes]
 
 _MAX_TOKENS = 500
 _OPENERS, _CLOSERS = (b"(", b"[", b"{"), (b")", b"]", b"}")
-_REGEX = rb"/(?>(?:[^/\\\[\n]++|\\.|\[(?>(?:[^\]\\\n]++|\\.)*)\])+)/[a-z]*+"
+_REGEX = rb"/(?:[^/\\\[\n]++|\\.|\[(?:[^\]\\\n]++|\\.)*+\])++/[a-z]*+"
 _MODES = {"sync": EAGER, "eager": EAGER, "weak": NEVER}
 
 

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-# Groups are atomic, not possessive: before 3.11.5, Python mismatches possessive groups.
-COMMENT = rb"//[^\n]*+|/\*[^*]*+\*++(?>(?:[^/*][^*]*+\*++)*)/"
+COMMENT = rb"//[^\n]*+|/\*[^*]*+\*++(?:[^/*][^*]*+\*++)*+/"
 _STATEMENT = re.compile(
-    rb"(?>(?:[\s;]++|" + COMMENT + rb"""|['"]use \w++['"](?=[;\n]))*)"""
+    rb"(?:[\s;]++|" + COMMENT + rb"""|['"]use \w++['"](?=[;\n]))*+"""
     rb"""((?:import|export)\b(?:[\w\s{},*$]*from)?\s*+(?:'[^'\n\\]*+'|"[^"\n\\]*+")"""
     rb"|import \w++ = require\('[\w@./-]++'\))(?=[ ]*+[;\n]|\Z)"
 )
-_DIRECTIVE = rb"(?>(?:[\s;]++|#![^\n]*+|" + COMMENT + rb""")*)(['"])([^'"\n]*+)\1"""
+_DIRECTIVE = rb"(?:[\s;]++|#![^\n]*+|" + COMMENT + rb""")*+(['"])([^'"\n]*+)\1"""
 
 
 def normalize(source: bytes) -> bytes:

@@ -35,7 +35,7 @@ _KEYWORDS: dict[bytes, tuple[bytes, bytes, _Reader]] = {
 METHODS = (b"getBuiltinModule",)
 """The keywords that count after a dot too."""
 _WORD = rb"[\w$]++|\)"
-_PARENTHESES = rb"\((?>(?:[^()]{1,200}+|%b){0,10})\)"
+_PARENTHESES = rb"\((?:[^()]{1,200}+|%b){0,10}+\)"
 _ARGUMENTS = rb"\s*+(%b)" % (_PARENTHESES % (_PARENTHESES % rb"\([^()]{0,200}+\)"))
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from code_kit.analyzer.extraction.sites import Site
 from code_kit.analyzer.extraction.tokens import text_of
 
-_STRING = rb""""(?>(?:[^"\\\n]++|\\.)*)"|'(?>(?:[^'\\\n]++|\\.)*)'"""
+_STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
 _BLOCK_COMMENT = rb"/\*(?s:.*?)(?:\*/|\Z)"
 # In the indented syntax a comment needs no end: it takes the lines that are indented below it.
-_INDENTED_COMMENT = rb"(?m:^)(?P<indent>[ \t]*+)/[*/][^\n]*+(?>(?:\n++(?P=indent)[ \t][^\n]*+)*)"
+_INDENTED_COMMENT = rb"(?m:^)(?P<indent>[ \t]*+)/[*/][^\n]*+(?:\n++(?P=indent)[ \t][^\n]*+)*+"
 _COMMENTS = {
     "css": _BLOCK_COMMENT,
     "scss": _BLOCK_COMMENT + rb"|//[^\n]*+",
@@ -21,7 +21,7 @@ _RULE = (
     rb"(?P<rule>@(?:import|use|forward)(?![\w-])(?:\s*+\([\w\s,]*+\))?|load-css\("
     rb"""|(?:composes\s*+:|@value\s)[^;{}'"]{1,500}?\sfrom(?=\s*+['"]))"""
 )
-_GAP = rb"(?>(?:\s++|/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*+)*)"
+_GAP = rb"(?:\s++|/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*+)*+"
 _ARGUMENT = _GAP + rb"(?:(?:url\(\s*+)?(%b)|url\(\s*+([^\s)]++)|([\w./~@-]++))(?:\s*+\))?(\s*+,)?" % _STRING
 _ELSEWHERE = ("sass:", "http:", "https:", "//", "data:")
 

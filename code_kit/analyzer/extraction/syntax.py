@@ -15,7 +15,7 @@ _TEXT = {"string", "string_fragment", "template_string", "regex_pattern", "jsx_t
 _LITERALS = {"string", "template_string"}
 _COMMENTS = {"comment", "html_comment"}
 _DEFINITIONS = {"function_declaration", "function_signature", "function_expression"}
-_PLAIN_CALL = rb"""import\s*+\(\s*+(['"`])[^'"`*\\]*+\1(?>(?:[\w\s{}:,]++|'[\w-]*+'|"[\w-]*+")*)\)"""
+_PLAIN_CALL = rb"""import\s*+\(\s*+(['"`])[^'"`*\\]*+\1(?:[\w\s{}:,]++|'[\w-]*+'|"[\w-]*+")*+\)"""
 _STATEMENT_LEAD = rb"""(?:\s*+(?:export )?(?:const|let|var) [^='"`]+=[^='"`]*(?:=>[^'"`]*)?)?"""
 _MAX_LEAD_BYTES = 500
 

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 Tokens = Iterator[re.Match[bytes]]
 QUOTES = (b"'", b'"', b"`")
 
-_TOKEN = rb"""([\w$\x80-\xc1\xc3-\xff]++|(['"`])(?>(?:[^'"`\\\n]++|\\.|(?!\2)['"`])*)\2|/[*/]|.|\Z)"""
+_TOKEN = rb"""([\w$\x80-\xc1\xc3-\xff]++|(['"`])(?:[^'"`\\\n]++|\\.|(?!\2)['"`])*+\2|/[*/]|.|\Z)"""
 # A keyword in a comment reads on through the comments below it. Those are bounded, which keeps the time linear.
-_BOUNDED = re.compile(
-    rb"(?>(?:\s++|\xc2\xa0|//[^\n]{0,10000}+(?:\n|\Z)|/\*.{0,10000}?\*/){0,1000})" + _TOKEN, re.DOTALL
-)
-_UNBOUNDED = rb"(?s)(?>(?:\s++|\xc2\xa0|//[^\n]*+|/\*.*?(?:\*/|\Z))*)" + _TOKEN
+_BOUNDED = re.compile(rb"(?:\s++|\xc2\xa0|//[^\n]{0,10000}+(?:\n|\Z)|/\*.{0,10000}?\*/){0,1000}+" + _TOKEN, re.DOTALL)
+_UNBOUNDED = rb"(?s)(?:\s++|\xc2\xa0|//[^\n]*+|/\*.*?(?:\*/|\Z))*+" + _TOKEN
 _COMMENT_OPENERS = {b"/*", b"//"}
 _MAX_TYPE_ARGUMENT_TOKENS = 200
 

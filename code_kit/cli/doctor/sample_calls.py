@@ -76,7 +76,7 @@ def _is_due(kind: str, output: str) -> bool:
     """A refusal before a write. For the other events, word of the sample's layers."""
     try:
         reply = dict(json.loads(output))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return False
     if kind != BEFORE:
         return "may import no other layer" in output

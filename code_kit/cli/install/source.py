@@ -20,7 +20,7 @@ def installed_source() -> str | None:
 
     try:
         origin = json.loads(metadata.distribution("code-kit").read_text("direct_url.json") or "{}")
-    except (metadata.PackageNotFoundError, ValueError):
+    except metadata.PackageNotFoundError, ValueError:
         return None
     vcs, folder = field(origin, "vcs_info", dict), field(origin, "subdirectory", str)
     if vcs.get("vcs") != "git" or not vcs.get("commit_id"):

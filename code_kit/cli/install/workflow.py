@@ -35,11 +35,13 @@ jobs:
         # {on_checks}{folder}
         run: {run}
 """
+_PYTHON = "3.15"
+_EARLIER_PYTHON = re.compile(rb'(?<=python-version: ")3\.12(?="\s+- name: Install code-kit\s)')
 _WITH_PIP = {
-    "install": """\
+    "install": f"""\
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: "{_PYTHON}"
       - name: Install code-kit
         # Keep this a URL or a path. On PyPI, the name code-kit may be someone else's program.
         env:
@@ -51,16 +53,16 @@ _OWN_COPY_STEP = "name: Install the project's own code-kit"
 _WITH_OWN_COPY = """\
       - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 26
           package-manager-cache: false
       - {step}{folder}
         run: |
           {command}
           echo "$PWD"/{launchers} >> "$GITHUB_PATH\""""
 _INSTALL_BY_FILE = {
-    "pnpm-lock.yaml": "corepack pnpm install --frozen-lockfile --ignore-scripts",
-    ".yarnrc.yml": "YARN_NODE_LINKER=node-modules corepack yarn install --immutable --mode skip-build",
-    "yarn.lock": "corepack yarn install --frozen-lockfile --ignore-scripts",
+    "pnpm-lock.yaml": "npx --yes corepack pnpm install --frozen-lockfile --ignore-scripts",
+    ".yarnrc.yml": "YARN_NODE_LINKER=node-modules npx --yes corepack yarn install --immutable --mode skip-build",
+    "yarn.lock": "npx --yes corepack yarn install --frozen-lockfile --ignore-scripts",
     "bun.lock": "npx --yes bun install --frozen-lockfile --ignore-scripts",
     "package-lock.json": "npm ci --ignore-scripts",
     "package.json": "npm install --ignore-scripts",
@@ -76,7 +78,7 @@ _WITHOUT_QUEUE = {"triggers": "on: pull_request", "run": _VERIFY.format("GITHUB_
 
 
 def with_workflow(project: Project, option: str | None) -> tuple[FileChange, str]:
-    """The change, and a line on where the source comes from. In an edited workflow, only the source changes."""
+    """The change, and a line on where the source comes from. In an edited workflow, only it and Python change."""
     file = _file(project)
     is_edited = file.old and not _is_as_written(project, file.old, *_editions(project))
     pinned_in = next(filter(source_in, folders_around(project)), None) if option is None else None
@@ -94,7 +96,7 @@ def with_workflow(project: Project, option: str | None) -> tuple[FileChange, str
             f"from a remote git URL.\nSay where CI gets it: code-kit install --workflow --source {EXAMPLE}"
         )
     is_kept = old_sources and not _is_as_written(project, file.old or b"", _WITHOUT_QUEUE)
-    text = file.old if file.old and is_kept else _text(project, _CURRENT)
+    text = _with_current_python(file.old) if file.old and is_kept else _text(project, _CURRENT)
     quoted = json.dumps(source).encode() if source else old_sources[0]
     note = "The workflow keeps its source. Change it with --source."
     if source:
@@ -147,7 +149,13 @@ def _working_directory(folder: str) -> str:
 
 
 def _is_as_written(project: Project, text: bytes, *editions: dict[str, str]) -> bool:
-    return _SOURCE.sub(b'""', text.replace(b"\r\n", b"\n")) in (_text(project, edition) for edition in editions)
+    plain = _SOURCE.sub(b'""', _with_current_python(text).replace(b"\r\n", b"\n"))
+    return plain in (_text(project, edition) for edition in editions)
+
+
+def _with_current_python(text: bytes) -> bytes:
+    """On the Python that an earlier release chose, pip would refuse to install this one."""
+    return _EARLIER_PYTHON.sub(_PYTHON.encode(), text)
 
 
 def _name(project: Project) -> str:

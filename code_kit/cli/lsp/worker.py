@@ -6,10 +6,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
-U = TypeVar("U")
 _SECONDS_AFTER_FAILURE = 10
 _OBJECTS_WORTH_COLLECTING = 2_000  # A closed graph is freed only so, and holds megabytes.
 
@@ -22,7 +20,7 @@ class Worker:
         self._tasks: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
         threading.Thread(target=self._run, daemon=True).start()
 
-    def submit(self, task: Callable[[], T]) -> Future[T | None]:
+    def submit[T](self, task: Callable[[], T]) -> Future[T | None]:
         """A task that fails is reported, and gives None."""
         future: Future[T | None] = Future()
         self._tasks.put((future, task))
@@ -41,7 +39,7 @@ class Worker:
             if wait != 0 and gc.get_count()[0] > _OBJECTS_WORTH_COLLECTING:
                 gc.collect()
 
-    def _attempt(self, task: Callable[[], T], otherwise: U) -> T | U:
+    def _attempt[T, U](self, task: Callable[[], T], otherwise: U) -> T | U:
         try:
             return task()
         except Exception as error:

@@ -21,7 +21,7 @@ def table_lines(table: Table) -> Iterator[str]:
         f"{'>' if any(isinstance(row[index], int | float) for row in table.rows) else '<'}{width}"
         for index, width in enumerate(widths)
     ]
-    lines = ("  ".join(map(format, row, formats)).rstrip() for row in cells)
+    lines = ("  ".join(map(format, row, formats, strict=True)).rstrip() for row in cells)
     yield styled(next(lines), "bold")
     yield "  ".join("-" * width for width in widths)
     yield from lines

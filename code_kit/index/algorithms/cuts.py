@@ -27,7 +27,7 @@ def find_tangles(weights: Weights) -> list[Tangle]:
     for pair, weight in weights.items():
         if pair[0] in group_of and group_of[pair[0]] == group_of.get(pair[1]):
             inside[group_of[pair[0]]][pair] = weight
-    return list(map(_tangle, groups, inside))
+    return list(map(_tangle, groups, inside, strict=True))
 
 
 def _tangle(members: list[str], edges: Weights) -> Tangle:

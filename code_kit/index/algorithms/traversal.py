@@ -4,19 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Set
 from functools import cache
 from itertools import chain, repeat
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import networkx
 
-Step = TypeVar("Step")
-Node = TypeVar("Node", bound=Hashable)
 Neighbours = Mapping[str, Iterable[str]]
 Targets = dict[str, tuple[str, ...]]
 """Those of each node, sorted."""
 
 
-def directed_graph(edges: Iterable[tuple[Node, Node]]) -> "networkx.DiGraph[Node]":
+def directed_graph[Node: Hashable](edges: Iterable[tuple[Node, Node]]) -> "networkx.DiGraph[Node]":
     import networkx  # Only here, since importing it takes longer than a whole warm run.
 
     graph: networkx.DiGraph[Node] = networkx.DiGraph()
@@ -147,7 +145,9 @@ def _levels(
         level = set(chain.from_iterable(map(neighbours.get, level, repeat(()))))
 
 
-def walk(starts: Iterable[Node], steps: Callable[[Node], Iterable[tuple[Node, Step]]]) -> dict[Node, Step | None]:
+def walk[Node: Hashable, Step](
+    starts: Iterable[Node], steps: Callable[[Node], Iterable[tuple[Node, Step]]]
+) -> dict[Node, Step | None]:
     """Everything reached, breadth first, each with the step that reached it. `steps` may load what it needs."""
     reached: dict[Node, Step | None] = dict.fromkeys(starts)
     queue = list(reached)

@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 from functools import cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from code_kit.errors import UserError
 from code_kit.index.project import as_text
@@ -27,7 +27,7 @@ _WITH_DEFAULTS = [word for setting in _DEFAULTS for word in ("-c", setting)]
 _LOWEST_VERSION = (2, 30)
 """The first whose `rev-parse` takes `--end-of-options`."""
 _FATAL = 128
-Process: TypeAlias = "subprocess.Popen[bytes]"
+type Process = subprocess.Popen[bytes]
 _blob_readers: dict[tuple[int, str], Process] = {}
 
 

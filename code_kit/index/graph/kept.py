@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from code_kit.index.graph.summaries import Summaries, T
+from code_kit.index.graph.summaries import Summaries
 from code_kit.index.snapshots.listing import Listing
 
 _MAX_HANDOVERS = 100  # A value may gather what no longer holds, and so grow.
@@ -24,7 +24,7 @@ class KeptSummaries(Summaries):
             self._earlier, earlier._values = earlier._values, {}
             self._changed = {path for path, _ in self._contents.items() ^ earlier._contents.items()}
 
-    def get(self, key: str, make: Callable[[], T], fit: Callable[[T, set[str]], T | None]) -> T:
+    def get[T](self, key: str, make: Callable[[], T], fit: Callable[[T, set[str]], T | None]) -> T:
         if key not in self._values:
             value = fit(self._earlier.pop(key), self._changed) if key in self._earlier else None
             self._values[key] = self._stored.get(key, make, fit) if value is None else value

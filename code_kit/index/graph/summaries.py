@@ -2,9 +2,8 @@
 
 import marshal
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
 Stored = tuple[Any, set[str]]
 """A value, and the files that may differ from those that it was made for."""
 
@@ -28,7 +27,7 @@ class Summaries:
         self._read = read
         self._values: dict[str, Any] = {}
 
-    def get(self, key: str, make: Callable[[], T], fit: Callable[[T, set[str]], T | None]) -> T:
+    def get[T](self, key: str, make: Callable[[], T], fit: Callable[[T, set[str]], T | None]) -> T:
         """`key` names all that the value depends on besides the graph. A value is plain data, and never None.
 
         `fit` takes a stored value and the paths that were since added, deleted or changed, or whose imports may have

@@ -28,7 +28,7 @@ class Stamps(dict[str, Stamp]):
         try:
             info = os.stat(on_disk(self._top, path))
             self[path] = info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
-        except (OSError, ValueError):  # A specifier can hold what no path can.
+        except OSError, ValueError:  # A specifier can hold what no path can.
             self[path] = None
         return self[path]
 

@@ -137,7 +137,7 @@ def _take_from_disk(listing: Listing, path: str) -> None:
             is_read = path.endswith(_HASHED) and info.st_size <= MAX_FILE_BYTES
             signature = b"%d %d %d" % (info.st_size, info.st_mtime_ns, info.st_ctime_ns)
             listing.put(path, hash_blob(read_file(absolute) if is_read else signature, listing.hash_length))
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         pass
     except OSError:  # Whoever reads the file will report why that fails.
         listing.put(path, "0" * listing.hash_length)

@@ -151,5 +151,5 @@ def _make_room(folder: str) -> None:
 def unmarshal(data: bytes) -> Any:
     try:
         return marshal.loads(data)
-    except (EOFError, TypeError, ValueError):
+    except EOFError, TypeError, ValueError:
         raise DamagedIndex("the index holds a damaged value") from None

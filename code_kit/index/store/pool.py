@@ -12,17 +12,15 @@ import threading
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from code_kit.errors import UserError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 _MAX_BATCH = 64
 _BATCHES_AHEAD = 4
 
 
-def map_in_processes(
+def map_in_processes[Item, Result](
     function: Callable[[Item], Result], items: list[Item], workers: int
 ) -> Iterator[tuple[int, Result]]:
     """Each item's position and result, as they get done."""
@@ -82,14 +80,14 @@ def _send(batch: object, connection: Any) -> None:
 def _receive(connection: Any) -> Any:
     try:
         message = connection.recv()
-    except (EOFError, OSError):
+    except EOFError, OSError:
         raise UserError("A parser process died, perhaps for lack of memory. Nothing was judged.") from None
     if isinstance(message, Exception):
         raise message
     return message
 
 
-def _work(function: Callable[[Item], Result], connection: Connection) -> None:
+def _work[Item, Result](function: Callable[[Item], Result], connection: Connection) -> None:
     batches: SimpleQueue[tuple[int, list[Item]]] = SimpleQueue()
     threading.Thread(target=_listen, args=(connection, batches), daemon=True).start()
     try:

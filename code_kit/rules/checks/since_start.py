@@ -64,7 +64,7 @@ def drift_since(workspace: Workspace, start: Start, config: Config, *, is_finish
 def _entries_at(start: Start) -> KnownEntries:
     try:
         return KnownEntries(*marshal.loads(start.entries or b""))
-    except (EOFError, TypeError, ValueError):
+    except EOFError, TypeError, ValueError:
         return NONE_KNOWN
 
 

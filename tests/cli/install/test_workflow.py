@@ -117,10 +117,12 @@ def test_a_workflow_from_before_merge_queues_is_brought_up_to_date_unless_it_was
     earlier = current[: current.rindex("run: ")].replace("[pull_request, merge_group]", "pull_request")
     earlier += 'run: code-kit verify --base "origin/$GITHUB_BASE_REF" --branch "$GITHUB_HEAD_REF" --no-checks'
     earlier += " --format github\n"
+    earlier, with_new_python = earlier.replace('"3.15"', '"3.12"'), earlier
+    assert earlier != with_new_python
     layered.write({WORKFLOW: earlier}).run(*INSTALL)
     assert layered.read(WORKFLOW) == current
     assert "does not run in a merge queue" in layered.write({WORKFLOW: earlier + "# Ours.\n"}).run(*INSTALL).stdout
-    assert layered.read(WORKFLOW) == earlier + "# Ours.\n"
+    assert layered.read(WORKFLOW) == with_new_python + "# Ours.\n"
     layered.write({WORKFLOW: earlier}).run(*INSTALL, "--remove")
     assert WORKFLOW not in tree(layered)
 

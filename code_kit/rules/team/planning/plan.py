@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
-from typing import TypeVar
 
 from code_kit.errors import UserError
 from code_kit.index.snapshots.listing import Listing
@@ -13,8 +12,6 @@ from code_kit.rules.config.model import Config
 from code_kit.rules.team.ownership import LEAD, Team
 from code_kit.rules.team.planning.brief import read_brief
 from code_kit.rules.team.planning.markdown import DONE, Requirement, Story, read_requirements, read_stories
-
-T = TypeVar("T", Story, Requirement)
 
 
 class Plan:
@@ -56,7 +53,9 @@ class Plan:
             self._problems.append(Note(named, 0, "plan", missing))
         return files
 
-    def _read(self, files: list[str], reader: Callable[[str, bytes], tuple[list[T], list[Note]]]) -> dict[str, T]:
+    def _read[T: (Story, Requirement)](
+        self, files: list[str], reader: Callable[[str, bytes], tuple[list[T], list[Note]]]
+    ) -> dict[str, T]:
         """Of two with one ID, the first counts."""
         by_id: dict[str, T] = {}
         for path in files:
