@@ -17,7 +17,7 @@ class Layer(NamedTuple):
     files: list[str]
     allowed: list[str]
 
-    def forbidden(self, layers: list["Layer"]) -> list["Layer"]:
+    def forbidden(self, layers: list[Layer]) -> list[Layer]:
         return [other for other in layers if other.name not in (self.name, *self.allowed)]
 
 

@@ -59,7 +59,7 @@ class Workspace:
         time.sleep(1.01 - time.time() % 1)
         self.git("update-index", "-q", "--refresh", "--force-write-index")
 
-    def worktree(self) -> "Workspace":
+    def worktree(self) -> Workspace:
         """The same commit in another folder, which `reset` removes."""
         other = copy.copy(self)
         other.root = self.scratch / self.unique()

@@ -4,6 +4,11 @@ import gc
 import os
 import sys
 
+lazy from code_kit.cli.hook_entry import run_hook
+lazy from code_kit.cli.start import start_command
+lazy from code_kit.index.git.status import prefetch
+lazy from code_kit.index.project import locate
+
 # These start by listing the working tree, which git can do while Python imports the rest.
 _LISTING_COMMANDS = (
     "baseline",
@@ -27,20 +32,13 @@ def main() -> None:
     arguments = sys.argv[1:]
     try:
         if arguments[:1] == ["hook"] and "--help" not in arguments:
-            from code_kit.cli.hook_entry import run_hook
-
             _leave(run_hook(arguments[1:]))
         if (
             arguments
             and arguments[0] in _LISTING_COMMANDS
             and not {"--help", "--at", "--staged"}.intersection(arguments)
         ):
-            from code_kit.index.git.status import prefetch
-            from code_kit.index.project import locate
-
             prefetch(locate())
-        from code_kit.cli.start import start_command
-
         _leave(start_command(arguments))
     except KeyboardInterrupt:
         _leave(130)

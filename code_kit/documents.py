@@ -2,11 +2,12 @@
 
 from typing import Any
 
+lazy import rapidjson
+lazy import yaml
+
 
 def parse_json(data: bytes) -> Any:
     """Raises ValueError with the line and the cause."""
-    import rapidjson
-
     try:
         text = data.decode("utf-8-sig")
         return rapidjson.loads(text + "\n", parse_mode=rapidjson.PM_COMMENTS | rapidjson.PM_TRAILING_COMMAS)
@@ -22,8 +23,6 @@ def parse_json(data: bytes) -> Any:
 
 
 def parse_yaml(data: bytes) -> Any:
-    import yaml
-
     try:
         return yaml.safe_load(data) or {}
     except RecursionError:

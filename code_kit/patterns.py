@@ -15,6 +15,10 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from itertools import accumulate, takewhile
 from typing import IO
+lazy import faulthandler
+lazy from subprocess import DEVNULL, PIPE, Popen
+
+lazy import regress
 
 from code_kit.errors import UserError
 
@@ -32,8 +36,6 @@ _SERVE = "import sys; sys.path += sys.argv[1:]; from code_kit import patterns; p
 class Pattern:
     def __init__(self, source: str) -> None:
         """Raises ValueError if it is no regular expression."""
-        import regress  # 1.3 ms, and most configs have no pattern.
-
         try:
             self._find = regress.Regex(source).find
         except regress.RegressError as error:
@@ -58,8 +60,6 @@ class Pattern:
     @classmethod
     def serve(cls) -> None:
         """The other process. The watchdog is a thread in C, which needs no help from the interpreter."""
-        import faulthandler
-
         pattern = cls(marshal.load(sys.stdin.buffer))
         while True:
             text = marshal.load(sys.stdin.buffer)
@@ -97,10 +97,8 @@ class Pattern:
     @cached_property
     def _child(self) -> tuple[IO[bytes], IO[bytes]]:
         """It ends when its input does."""
-        from subprocess import DEVNULL, PIPE, Popen
-
         # It is isolated, so that it imports nothing from the repository that is being read.
-        files = (__file__, sys.modules["regress"].__file__ or "")
+        files = (__file__, regress.__file__ or "")
         command = [
             sys.executable,
             "-I",

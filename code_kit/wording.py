@@ -1,6 +1,7 @@
 """Counts, lists and suggestions in messages."""
 
 from collections.abc import Iterable
+lazy from difflib import get_close_matches
 
 
 def shortened(lines: list[str], limit: int, where: str = "listed with --json") -> list[str]:
@@ -19,8 +20,6 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """` Did you mean "x"?`, or nothing if no known word is near."""
-    from difflib import get_close_matches
-
     by_lower_case = {candidate.lower(): candidate for candidate in known}
     nearest = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.5)
     return f' Did you mean "{by_lower_case[nearest[0]]}"?' if nearest else ""

@@ -41,7 +41,7 @@ class Package(NamedTuple):
     root: str
     folders: dict[str, list[Module]]
     modules: list[Module]
-    dependencies: list["Package"]
+    dependencies: list[Package]
 
     @property
     def entry(self) -> str:

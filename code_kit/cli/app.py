@@ -3,6 +3,7 @@
 import os
 from importlib import import_module
 from importlib.machinery import PathFinder
+lazy from pkgutil import iter_modules
 
 import click
 
@@ -25,8 +26,6 @@ For completion, add your shell's line to its start-up file:
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        from pkgutil import iter_modules
-
         return sorted(module.name for module in iter_modules(commands.__path__))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:

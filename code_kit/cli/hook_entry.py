@@ -17,6 +17,10 @@ from code_kit.cli.hosts.host import Payload
 from code_kit.errors import UserError
 from code_kit.files import read_existing
 from code_kit.index.project import locate
+lazy from code_kit.cli.hooks import after
+lazy from code_kit.cli.hooks.before import before_tool
+lazy from code_kit.cli.hooks.team.answer import team_answer
+lazy from code_kit.cli.install import own_copy
 
 MAX_PAYLOAD_BYTES = 64 << 20
 MAX_MESSAGE_BYTES = 4000
@@ -93,11 +97,9 @@ class HookCall:
 
     def _as_shown(self, text: str) -> str:
         """A project's own copy is not on the agent's PATH, so a command in a message would not be found."""
-        if "node_modules" in sys.executable and re.search(r"(?:: |`|run )code-kit [a-z]", text):
-            from code_kit.cli.install import own_copy
-
-            if any(map(own_copy.is_running_from, own_copy.folders_around(locate(self.event.home)))):
-                return f"{_within_limit(text, MAX_MESSAGE_BYTES - len(_WITH_NPX))}{_WITH_NPX}"
+        may_need_npx = "node_modules" in sys.executable and re.search(r"(?:: |`|run )code-kit [a-z]", text)
+        if may_need_npx and any(map(own_copy.is_running_from, own_copy.folders_around(locate(self.event.home)))):
+            return f"{_within_limit(text, MAX_MESSAGE_BYTES - len(_WITH_NPX))}{_WITH_NPX}"
         return _within_limit(text, MAX_MESSAGE_BYTES)
 
     def _deliverable(self, answer: Answer) -> Answer:
@@ -172,8 +174,6 @@ def _keep_track(call: HookCall, rules: RulesInForce) -> Answer:
 
 def _team_answer(call: HookCall, rules: RulesInForce) -> Answer:
     if led := led_projects(call.event, rules):
-        from code_kit.cli.hooks.team.answer import team_answer
-
         return team_answer(call.event, led, call.allow_time)
     return Answer()
 
@@ -181,11 +181,7 @@ def _team_answer(call: HookCall, rules: RulesInForce) -> Answer:
 def _import_answer(call: HookCall, rules: RulesInForce) -> Answer:
     event = call.event
     if event.kind == BEFORE:
-        from code_kit.cli.hooks.before import before_tool
-
         return before_tool(event, rules, call.deadline(_SHARE_FOR_INDEXING))
-    from code_kit.cli.hooks import after
-
     if event.kind == AFTER:
         return after.after_tool(event, rules, was_warned=call.host.takes_context_before_a_tool and not event.script)
     return after.at_start(event, rules) if event.kind == START else after.at_stop(event, rules)

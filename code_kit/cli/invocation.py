@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+lazy import click
+
 from code_kit.cli.reporters.terminal import notice
 from code_kit.cli.reporters.text import tell_problems
 from code_kit.errors import UserError
@@ -14,6 +16,8 @@ from code_kit.index.snapshots.listing import Listing
 from code_kit.index.workspace import Workspace
 from code_kit.rules.config.loading import load_config, required
 from code_kit.rules.config.model import NO_RULES, Config
+lazy from code_kit.index.queries.arguments import nearest_path, select_files
+lazy from code_kit.index.snapshots.commits import commit_tree
 
 Callback = Callable[..., int | None]
 _PROGRESS_FROM_FILES = 2000
@@ -43,8 +47,6 @@ class Invocation:
     def snapshot(self) -> Listing:
         if self.at is None:
             return self.workspace.tree
-        from code_kit.index.snapshots.commits import commit_tree
-
         return commit_tree(self.project, self.at)
 
     def ask[T](self, question: Callable[[Graph], T]) -> T:
@@ -59,14 +61,10 @@ class Invocation:
 
     def files(self, arguments: Iterable[str], *, may_be_new: bool = False) -> list[str]:
         """The files that some selectors name. If they `may_be_new`, a path that does not exist stands for itself."""
-        from code_kit.index.queries.arguments import select_files
-
         graph = self.workspace.direct_graph(self.config.graph_options, self.snapshot)
         return select_files(graph, arguments, self._new_file if may_be_new else None)
 
     def _new_file(self, argument: str) -> list[str]:
-        from code_kit.index.queries.arguments import nearest_path
-
         path = self.project.relative(argument)
         if path.partition("/")[0] == "..":
             raise UserError(f"{argument} is outside the project in {self.project.root}. Name a path inside it.")
@@ -76,7 +74,6 @@ class Invocation:
 
 def common_options(*, at: bool = True) -> Callable[[Callback], Callback]:
     """Adds `--config`, `--json` and `--at`, and passes the command an Invocation. What it returns is the exit code."""
-    import click  # A plain `baseline` runs without it.
 
     def decorate(callback: Callback) -> Callback:
         @functools.wraps(callback)
@@ -105,8 +102,6 @@ def _progress_bar[T](results: Iterator[T], total: int) -> Iterator[T]:
     if not is_shown:
         yield from results
         return
-    import click
-
     with click.progressbar(
         results, total, label="Parsing", file=sys.stderr, show_pos=True, update_min_steps=100
     ) as bar:

@@ -7,6 +7,9 @@ import sys
 from code_kit.cli.reporters.terminal import printable_lines
 from code_kit.errors import UserError
 from code_kit.index.git import status
+lazy from code_kit.cli.app import run_command
+lazy from code_kit.cli.invocation import Invocation
+lazy from code_kit.cli.violations import list_violations
 
 _BROKEN_PIPE = 141
 
@@ -36,10 +39,5 @@ def start_command(arguments: list[str]) -> int:
 
 def _run(arguments: list[str]) -> int:
     if arguments in (["baseline"], ["baseline", "--json"]):
-        from code_kit.cli.invocation import Invocation
-        from code_kit.cli.violations import list_violations
-
         return list_violations(Invocation(None, "--json" in arguments, None))
-    from code_kit.cli.app import run_command
-
     return run_command(arguments)

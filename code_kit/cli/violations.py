@@ -9,6 +9,8 @@ from code_kit.cli.reporters.text import report_lines, tell_problems, totals, unc
 from code_kit.index.graph.graph import Graph
 from code_kit.rules.baseline.file import NO_BASELINE, load_baseline
 from code_kit.rules.checks.tree import Report, report_on, with_advice
+lazy from code_kit.cli.reporters.summary import summary_json, summary_lines
+lazy from code_kit.rules.checks.summary import count_by_rule, report_within
 
 FOR_MOST_RULES = (
     "code_kit.rules.kinds.tangles",
@@ -42,15 +44,10 @@ def list_violations(invocation: Invocation, paths: tuple[str, ...] = (), *, summ
 def _within(report: Report, graph: Graph, paths: tuple[str, ...]) -> Report:
     if not paths:
         return report
-    from code_kit.rules.checks.summary import report_within  # A plain run is spared these imports.
-
     return report_within(report, graph, paths)
 
 
 def _show_summary(invocation: Invocation, report: Report) -> None:
-    from code_kit.cli.reporters.summary import summary_json, summary_lines
-    from code_kit.rules.checks.summary import count_by_rule
-
     counts = count_by_rule(report.violations, invocation.config)
     if invocation.as_json:
         show_json(summary_json(counts) | {"unchecked": unchecked_json(report.unchecked)})

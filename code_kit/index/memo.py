@@ -6,6 +6,7 @@ import os
 import zlib
 from collections.abc import Callable, Iterable
 from typing import Any
+lazy import hashlib
 
 from code_kit.files import write_atomically
 from code_kit.index import identity
@@ -22,8 +23,6 @@ def remembered(project: Project, function: Callable[[bytes], Any], data: bytes, 
     """`function(data)`, which may depend on nothing but code and the files that it `reads`. An error is not kept."""
     key = function.__name__.encode()
     if len(data) > _LARGE_BYTES:
-        import hashlib  # Slow to import.
-
         key += hashlib.sha256(data).digest()
     else:
         key += data

@@ -4,6 +4,9 @@ import os
 import re
 from posixpath import relpath
 from typing import NamedTuple
+lazy import zlib
+
+lazy from platformdirs import user_cache_dir
 
 from code_kit.paths import join
 
@@ -47,8 +50,6 @@ class Project(NamedTuple):
         if self.common_dir and not override:
             return os.path.join(self.common_dir, "code-kit")
         if not override:
-            from platformdirs import user_cache_dir
-
             override = user_cache_dir("code-kit")
         return os.path.join(os.path.abspath(override), short_name(self.common_dir or self.root))
 
@@ -85,8 +86,6 @@ def on_disk(folder: str, path: str) -> str:
 
 def short_name(path: str) -> str:
     """A file name that stands for a path."""
-    import zlib
-
     data = os.fsencode(path)
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 

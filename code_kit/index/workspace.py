@@ -4,7 +4,7 @@ import sqlite3
 from _thread import RLock
 from collections.abc import Callable, Mapping, Set
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Concatenate, Self
+from typing import Concatenate, Self
 
 from code_kit.analyzer.extraction.found import Extraction
 from code_kit.index.git.process import stop_blob_reader
@@ -16,20 +16,18 @@ from code_kit.index.snapshots.disk import Disk
 from code_kit.index.snapshots.ignores import IgnoreRules
 from code_kit.index.store import database
 from code_kit.paths import is_installed
-
-# These take most of a hook's time to import, and most of its calls need only some of them.
-if TYPE_CHECKING:
-    from code_kit.index.graph.graph import Graph
-    from code_kit.index.graph.indexed import IndexedLoader
-    from code_kit.index.graph.kept import KeptSummaries
-    from code_kit.index.graph.known_barrels import KnownBarrels
-    from code_kit.index.graph.linker import Linker
-    from code_kit.index.graph.loader import Loader
-    from code_kit.index.graph.re_exports import ReExports
-    from code_kit.index.graph.summaries import Stored
-    from code_kit.index.snapshots.listing import Listing
-    from code_kit.index.store.parse_cache import ParseCache, Progress
-
+lazy from code_kit.index.graph.graph import Graph
+lazy from code_kit.index.graph.indexed import IndexedLoader
+lazy from code_kit.index.graph.kept import KeptSummaries
+lazy from code_kit.index.graph.known_barrels import KnownBarrels
+lazy from code_kit.index.graph.linker import Linker
+lazy from code_kit.index.graph.loader import Loader
+lazy from code_kit.index.graph.re_exports import ReExports
+lazy from code_kit.index.graph.renamed import RenamedListing, RenamingLinker
+lazy from code_kit.index.graph.summaries import Stored
+lazy from code_kit.index.snapshots.listing import Listing
+lazy from code_kit.index.snapshots.worktree import working_tree
+lazy from code_kit.index.store.parse_cache import ParseCache, Progress
 
 FOR_A_CHANGED_FILE = (
     "code_kit.index.graph.indexed",
@@ -45,7 +43,7 @@ FOR_A_CHANGED_FILE = (
 class Workspace:
     """It sees the files as they were when it first looked, until it is refreshed."""
 
-    def __init__(self, project: Project, *, progress: "Progress | None" = None, tree: "Listing | None" = None) -> None:
+    def __init__(self, project: Project, *, progress: Progress | None = None, tree: Listing | None = None) -> None:
         """`tree` is the working tree, if that has just been listed."""
         self.project = project
         self.meanwhile: list[Callable[[], object]] = [partial(__import__, name) for name in FOR_A_CHANGED_FILE]
@@ -68,7 +66,7 @@ class Workspace:
         self.close()
 
     @property
-    def tree(self) -> "Listing":
+    def tree(self) -> Listing:
         """The working tree, with every file listed."""
         return self._disk.listed()
 
@@ -78,9 +76,7 @@ class Workspace:
         return self.tree if self.project.is_sparse() else self._disk
 
     @cached_property
-    def parse_cache(self) -> "ParseCache":
-        from code_kit.index.store.parse_cache import ParseCache
-
+    def parse_cache(self) -> ParseCache:
         return ParseCache(self._progress)
 
     def overlay(self, changes: Overlay) -> Snapshot:
@@ -89,17 +85,15 @@ class Workspace:
         kept = (path for path in listed if not is_installed(path) and not self.ignores.ignore(path))
         return self.disk.with_changes({path: listed[path] for path in kept})
 
-    def graph(self, options: GraphOptions, snapshot: Snapshot | None = None) -> "Graph":
+    def graph(self, options: GraphOptions, snapshot: Snapshot | None = None) -> Graph:
         """The graph of a snapshot, by default the working tree, as far as possible from the index."""
         listing = (snapshot or self._disk).listed()
         if (key := (listing, options.key, True)) not in self._graphs:
             self._graphs[key] = self._graph_on(self._indexed_loader(options, listing))
         return self._graphs[key]
 
-    def edited_graph(self, options: GraphOptions, overlay: Snapshot) -> "Graph":
+    def edited_graph(self, options: GraphOptions, overlay: Snapshot) -> Graph:
         """The graph of one overlay after another, each in its own question. It starts from the last one's summaries."""
-        from code_kit.index.graph.kept import KeptSummaries
-
         listing = overlay.listed()
         if (key := (listing, options.key, True)) not in self._graphs and listing.same_targets_as in self._unchanged:
             loader = self._indexed_loader(options, listing)
@@ -108,31 +102,27 @@ class Workspace:
             self._graphs[key] = self._graph_on(loader)
         return self.graph(options, listing)
 
-    def renamed_graph(self, options: GraphOptions, listing: "Listing", shown_as: Mapping[str, str]) -> "Graph":
+    def renamed_graph(self, options: GraphOptions, listing: Listing, shown_as: Mapping[str, str]) -> Graph:
         """The graph of a snapshot, with some files under other paths. It is never stored."""
-        from code_kit.index.graph.renamed import RenamedListing, RenamingLinker
-
         renamed, options = RenamedListing(listing, shown_as), options._replace(key=f"renamed {options.key}")
         self._linkers[renamed, options.key] = RenamingLinker(renamed, options)
         return self.graph(options, renamed)
 
-    def direct_graph(self, options: GraphOptions, snapshot: Snapshot) -> "Graph":
+    def direct_graph(self, options: GraphOptions, snapshot: Snapshot) -> Graph:
         """The same graph, loaded without the index. That is quicker for questions about a few files."""
         if (key := (snapshot, options.key, False)) not in self._graphs:
             self._graphs[key] = self.partial_graph(options, snapshot, {})
         return self._graphs[key]
 
-    def partial_graph(self, options: GraphOptions, snapshot: Snapshot, given: Mapping[str, Extraction]) -> "Graph":
+    def partial_graph(self, options: GraphOptions, snapshot: Snapshot, given: Mapping[str, Extraction]) -> Graph:
         """A direct graph in which some files have only the given imports."""
-        from code_kit.index.graph.loader import Loader
-
         loader = Loader(snapshot, options, self._linker(snapshot, options))
         loader.extractions.update(given)
         if isinstance(snapshot, Disk):
             return self._graph_on(loader, lambda graph: self._barrels_for(options).re_exports(graph, snapshot, given))
         return self._graph_on(loader)
 
-    def ask[**P, T](self, work: "Callable[Concatenate[Workspace, P], T]", *arguments: P.args, **options: P.kwargs) -> T:
+    def ask[**P, T](self, work: Callable[Concatenate[Workspace, P], T], *arguments: P.args, **options: P.kwargs) -> T:
         """Runs `work` and saves. Damage to the index shows only in mid-query, so `work` may run again on a new one."""
         with self._lock:
             for is_last, uses_index in ((False, True), (False, True), (True, False)):
@@ -167,7 +157,7 @@ class Workspace:
             self.save()
         return True
 
-    def prepare_for_others(self, options: GraphOptions, listing: "Listing", work: "Callable[[Graph], object]") -> None:
+    def prepare_for_others(self, options: GraphOptions, listing: Listing, work: Callable[[Graph], object]) -> None:
         """If the index has nothing near a snapshot, does the work on it and saves, so that others start from it."""
         graph = self.graph(options, listing)
         if listing.slot and any(loader.snapshot is listing and loader.is_mostly_new for loader in self._indexed):
@@ -196,8 +186,6 @@ class Workspace:
 
     def has_changed(self, besides: Set[str] = frozenset()) -> bool:
         """Whether a refresh would find other files, or other content. That of some files, from the top, is left out."""
-        from code_kit.index.snapshots.worktree import working_tree
-
         with self._lock:
             old, new = self.tree.blobs, working_tree(self.project).blobs
         return any(path not in besides or path not in old or path not in new for path, _ in old.items() ^ new.items())
@@ -217,7 +205,7 @@ class Workspace:
     def _index_path(self) -> str:
         return database.index_path(self.project)
 
-    def _look_anew(self, tree: "Listing | None" = None) -> None:
+    def _look_anew(self, tree: Listing | None = None) -> None:
         self.ignores = IgnoreRules(self.project)
         self._disk = Disk(self.project, self.ignores, lambda: self._list_files(tree))
         self._unchanged: list[Snapshot] = [self._disk]
@@ -225,39 +213,29 @@ class Workspace:
         self._kept: dict[str, KeptSummaries] = {}
         self._linkers: dict[tuple[Snapshot, str], Linker] = {}
 
-    def _list_files(self, tree: "Listing | None") -> "Listing":
-        from code_kit.index.snapshots.worktree import working_tree
-
+    def _list_files(self, tree: Listing | None) -> Listing:
         self._unchanged.append(listing := tree or working_tree(self.project, self.meanwhile))
         return listing
 
-    def _linker(self, snapshot: Snapshot, options: GraphOptions) -> "Linker":
+    def _linker(self, snapshot: Snapshot, options: GraphOptions) -> Linker:
         """Snapshots in which every specifier has the same target share what was resolved."""
-        from code_kit.index.graph.linker import Linker
-
         if (key := (snapshot.same_targets_as or snapshot, options.key)) not in self._linkers:
             self._linkers[key] = Linker(key[0], options)
         return self._linkers[key]
 
-    def _barrels_for(self, options: GraphOptions) -> "KnownBarrels":
-        from code_kit.index.graph.known_barrels import KnownBarrels
-
+    def _barrels_for(self, options: GraphOptions) -> KnownBarrels:
         if options.key not in self._known_barrels:
             self._known_barrels[options.key] = KnownBarrels(self._disk, options)
         return self._known_barrels[options.key]
 
-    def _indexed_loader(self, options: GraphOptions, listing: "Listing") -> "IndexedLoader":
-        from code_kit.index.graph.indexed import IndexedLoader
-
+    def _indexed_loader(self, options: GraphOptions, listing: Listing) -> IndexedLoader:
         db = database.connect(self._index_path if self._uses_index else None)
         self._indexed.append(
             IndexedLoader(listing, options, self._linker(listing, options), db, self.parse_cache, self._summaries_read)
         )
         return self._indexed[-1]
 
-    def _graph_on(self, loader: "Loader", re_exports_of: "Callable[[Graph], ReExports] | None" = None) -> "Graph":
-        from code_kit.index.graph.graph import Graph
-
+    def _graph_on(self, loader: Loader, re_exports_of: Callable[[Graph], ReExports] | None = None) -> Graph:
         self._loaders.append(loader)
         return Graph(loader, re_exports_of)
 

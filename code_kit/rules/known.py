@@ -20,7 +20,7 @@ class KnownEntries(NamedTuple):
     others: list[tuple[Any, ...]]
 
     @classmethod
-    def of(cls, entries: Iterable[Entry]) -> "KnownEntries":
+    def of(cls, entries: Iterable[Entry]) -> KnownEntries:
         by_file = defaultdict(list)
         paths: dict[str, str] = {}
         shared = paths.setdefault  # So that each is stored once.
@@ -47,14 +47,14 @@ class KnownEntries(NamedTuple):
             )
         )
 
-    def only(self, files: FilesByRule) -> "KnownEntries":
+    def only(self, files: FilesByRule) -> KnownEntries:
         return KnownEntries({rule: {path: self.targets[rule][path] for path in files[rule]} for rule in files}, [])
 
     def number_in(self, files: FilesByRule) -> int:
         """How many entries some files have."""
         return sum(len(own) for rule in files for path, own in self.targets[rule].items() if path in files[rule])
 
-    def joined(self, other: "KnownEntries") -> "KnownEntries":
+    def joined(self, other: KnownEntries) -> KnownEntries:
         """With those of other files."""
         rules = self.targets | other.targets
         targets = {rule: self.targets.get(rule, {}) | other.targets.get(rule, {}) for rule in rules}

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import tree_sitter_language_pack
 
 import code_kit
 
@@ -59,8 +60,6 @@ def test_builds_without_source_files_are_told_apart(layered, tmp_path):
 
 
 def test_another_version_of_the_grammars_has_an_index_of_its_own(layered, tmp_path):
-    import tree_sitter_language_pack
-
     site = tmp_path / "site"
     site.mkdir()
     os.symlink(Path(tree_sitter_language_pack.__file__).parent, site / "tree_sitter_language_pack")

@@ -15,6 +15,8 @@ from code_kit.analyzer.extraction.tokens import text_of
 from code_kit.analyzer.languages import SCRIPT_DIALECTS, STYLE_DIALECTS
 from code_kit.analyzer.loads import EAGER, IF_KEPT, IF_USED, LAZY, NEVER
 from code_kit.files import MAX_FILE_BYTES
+lazy from code_kit.analyzer.extraction.components import scripts_in
+lazy from code_kit.analyzer.extraction.stylesheets import style_sites
 
 _PROBLEMS = {
     "unfinished": ("syntax", "syntax error: this import or export statement is not finished"),
@@ -92,9 +94,6 @@ def file_sites(source: bytes, dialect: str, *, whole: bool = False) -> list[Site
     """The sites of a normalized file, in order. Unless `whole`, a `local` one may lie in a comment or a string."""
     if dialect in SCRIPT_DIALECTS:
         return _script_sites(source, dialect, whole)
-    from code_kit.analyzer.extraction.components import scripts_in
-    from code_kit.analyzer.extraction.stylesheets import style_sites
-
     if dialect in STYLE_DIALECTS:
         return list(style_sites(source, dialect))
     sites = []

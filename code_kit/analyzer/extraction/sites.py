@@ -27,7 +27,7 @@ class Site(NamedTuple):
     pattern: FilePattern = ()
     """Set where the specifier stands for many files. The kind is still that of the call."""
 
-    def moved(self, offset: int) -> "Site":
+    def moved(self, offset: int) -> Site:
         return tuple.__new__(Site, (self[0] + offset, self[1] + offset, *self[2:]))
 
 

@@ -10,6 +10,7 @@ from code_kit.analyzer.extraction.sites import Site
 from code_kit.analyzer.extraction.surroundings import Surroundings
 from code_kit.analyzer.grammars import parse
 from code_kit.analyzer.loads import NEVER
+lazy from code_kit.analyzer.extraction.jsdoc import doc_sites
 
 _TEXT = {"string", "string_fragment", "template_string", "regex_pattern", "jsx_text", "hash_bang_line"}
 _LITERALS = {"string", "template_string"}
@@ -65,8 +66,6 @@ def code_sites(source: bytes, sites: list[Site], dialect: str, start: int = 0) -
                     found = found._replace(type_only=True, loads=NEVER)
                 yield surroundings.applied(found, path)
     if doc_comments:
-        from code_kit.analyzer.extraction.jsdoc import doc_sites
-
         for comment in doc_comments.values():
             yield from doc_sites(source[comment.start_byte : comment.end_byte], comment.start_byte)
 

@@ -16,6 +16,7 @@ from code_kit.analyzer.extraction.occurrences import Use, declared_scope, use_of
 from code_kit.analyzer.extraction.sites import Script, Site
 from code_kit.analyzer.extraction.syntax import parse_script
 from code_kit.analyzer.languages import SCRIPT_DIALECTS, STYLE_DIALECTS
+lazy from code_kit.analyzer.extraction.components import scripts_in
 
 _NAME_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
 # Each name costs a search of the file, and each occurrence a walk down the tree. Past this much, names count as values.
@@ -50,8 +51,6 @@ def used_only_as_types(source: bytes, dialect: str) -> list[TypeUse]:
 def _scripts(source: bytes, dialect: str) -> Iterable[Script]:
     if dialect in SCRIPT_DIALECTS:
         return [Script(0, source, dialect)]
-    from code_kit.analyzer.extraction.components import scripts_in  # Most files are scripts.
-
     return scripts_in(source, dialect)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from posixpath import normpath
 from typing import Any, NamedTuple
 
+lazy import regress
+
 from code_kit.analyzer.resolution.tools import Tool
 from code_kit.documents import strings
 from code_kit.paths import join, parent
@@ -59,8 +61,6 @@ class Alias(NamedTuple):
         return target + request[len(name) :] if request.startswith(name + "/") and not is_exact else None
 
     def _by_regex(self, request: str) -> str | None:
-        import regress
-
         try:
             match = regress.Regex(self.name or "").find(request)
         except regress.RegressError:

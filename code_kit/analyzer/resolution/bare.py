@@ -13,6 +13,7 @@ from code_kit.analyzer.resolution.targets import BROKEN_ALIAS, UNKNOWN_ALIAS, Im
 from code_kit.analyzer.resolution.tool_configs import ToolConfigs
 from code_kit.analyzer.resolution.tsconfig import TsConfigs
 from code_kit.paths import below, join, parent, upwards
+lazy from code_kit.analyzer.resolution.undeclared import Undeclared
 
 
 class Bare:
@@ -166,8 +167,6 @@ class Bare:
             if declaring.wants(name).startswith("workspace:"):
                 return Target("unresolved", package=name, reason=f"no workspace package is called {name}")
             return self._with_browser_shim(importer, request, Target("package", package=name))
-        from code_kit.analyzer.resolution.undeclared import Undeclared
-
         undeclared = Undeclared(self._finder, self._packages, self._tsconfigs, self._tools, self._local)
         target = undeclared.resolve(importer, request)
         if target.state == "file" or target.package not in (None, name):  # The second is a framework's own module.

@@ -1,5 +1,7 @@
 """Finds the target at a path in the repository, whether a relative specifier or an alias led there."""
 
+lazy from urllib.parse import unquote
+
 from code_kit.analyzer.languages import SOURCES
 from code_kit.analyzer.resolution.entries import Entries
 from code_kit.analyzer.resolution.finder import NO_SUFFIXES, Finder
@@ -32,8 +34,6 @@ class Local:
         only_folder = basename(request) in ("", ".", "..")
         target = self.first(importer, paths, only_folder)
         if not target and ("#" in request or "%" in request):  # In an ES module, a specifier is a URL.
-            from urllib.parse import unquote
-
             target = self.first(importer, [join(importer.folder, unquote(request.partition("#")[0]))])
         return target or self.missing(importer, join(path, "index") if only_folder else path)
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Any
 
+lazy import nodesemver
+
 from code_kit.analyzer.resolution.finder import Finder
 from code_kit.analyzer.resolution.subpaths import mapped
 from code_kit.analyzer.resolution.tools import is_tool_config
@@ -180,8 +182,6 @@ def _names_source(condition: str) -> bool:
 
 
 def _is_in_range(version_and_range: bytes) -> bool:
-    import nodesemver
-
     version, _, wanted = version_and_range.decode().partition("\0")
     try:
         is_tag = nodesemver.valid_range(wanted, loose=True) is None

@@ -45,7 +45,7 @@ class Importer(NamedTuple):
     wants_stylesheet: bool = False
     """True while an import of kind `style` is."""
 
-    def widened(self) -> "Importer":
+    def widened(self) -> Importer:
         """The same for all the files in which a bare specifier has the same target."""
         return self if self.home is None else Importer(self.home, *self[1:])
 

@@ -13,6 +13,7 @@ from code_kit.analyzer.resolution.targets import Importer
 from code_kit.analyzer.resolution.tools import CONFIG_EXTENSIONS, TOOLS, Tool, file_names, is_config_of, is_tool_config
 from code_kit.documents import field, strings
 from code_kit.paths import join, parent, upwards
+lazy from code_kit.analyzer.resolution.config_keys import read_keys
 
 _file_names = cache(file_names)
 
@@ -112,6 +113,4 @@ class ToolConfigs:
 
 def _read_keys(request: bytes) -> list[tuple[str, str, Any]]:
     """Loads tree-sitter only when the answer is not remembered."""
-    from code_kit.analyzer.resolution.config_keys import read_keys
-
     return read_keys(request)

@@ -9,6 +9,7 @@ from code_kit.errors import UserError
 from code_kit.index.project import BASELINE_PATH
 from code_kit.rules.baseline.file import load_baseline
 from code_kit.wording import counted
+lazy from code_kit.rules.checks.recording import rewrite_baseline
 
 _ONLY_SHRINKS = "The baseline only shrinks, so nothing new was recorded. After tightening a rule, add --adopt."
 _NOT_ADOPTED = "The merge base does not have the new violations, so they were not recorded. Fix these imports."
@@ -55,8 +56,6 @@ def command(
 
 
 def _record(invocation: Invocation, adopt: bool, base: str | None) -> int:
-    from code_kit.rules.checks.recording import rewrite_baseline  # Listing is spared its imports.
-
     config, baseline = invocation.required_config(), load_baseline(invocation.project)
     count, report = invocation.workspace.ask(
         rewrite_baseline, invocation.snapshot, config, baseline, adopt=adopt, base=base

@@ -15,6 +15,9 @@ from code_kit.rules.baseline.file import NO_BASELINE
 from code_kit.rules.checks.tree import Unchecked, empty_globs, report_on
 from code_kit.rules.judge import scope_of
 from code_kit.wording import counted
+lazy from code_kit.cli.reporters.team import team_lines
+lazy from code_kit.rules.config.validation import config_schema
+lazy from code_kit.rules.team.ownership import Team
 
 _NEED_LEAD = ("lanes", "anyActor", "protected", "designGate", "shell", "postEdit", "checks", "adapters", "branches")
 
@@ -33,8 +36,6 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
       code-kit check --config .claude/code-kit.draft.json
     """
     if schema:
-        from code_kit.rules.config.validation import config_schema
-
         click.echo(json.dumps(config_schema(), indent=2))
         return
     config, snapshot = invocation.required_config(), invocation.snapshot
@@ -56,9 +57,6 @@ def command(invocation: Invocation, unjudged: bool, schema: bool) -> None:
     if unenforced:
         lines.append(f'Not enforced, because the config has no "lead": {", ".join(unenforced)}.')
     if config.has_lead:
-        from code_kit.cli.reporters.team import team_lines
-        from code_kit.rules.team.ownership import Team
-
         team = Team(invocation.project, config)
         lines += team_lines(team)
         document["team"] = team.as_json(("lead", "docs", *_NEED_LEAD))

@@ -13,6 +13,8 @@ from code_kit.index.queries.rollup import Rollup, compare, roll_up
 from code_kit.index.workspace import Workspace
 from code_kit.notes import Note
 from code_kit.rules.checks.picture import sides_of, tree_since
+lazy from code_kit.cli.reporters.diagrams import dot_lines, fits_mermaid, mermaid_lines
+lazy from code_kit.cli.reporters.graph_page import graph_page
 
 _DEFAULT_DEPTH = 2
 _SHORT_HASH = 10
@@ -76,8 +78,6 @@ def command(
         rollup = compare(*sides, with_loads=is_diagram) if base else roll_up(sides[0], with_loads=is_diagram)
         page = None
         if output == "html":
-            from code_kit.cli.reporters.graph_page import graph_page
-
             asked = {"At": [invocation.at], "Changes since": [since], "Focus on": focus, "Without": exclude}
             notes = [f"{label} {value}" for label, values in asked.items() for value in values if value]
             page = graph_page(sides, rollup, config, by, cut, notes)
@@ -96,8 +96,6 @@ def command(
 
 
 def _show_diagram(rollup: Rollup, by: str, output: str) -> None:
-    from code_kit.cli.reporters.diagrams import dot_lines, fits_mermaid, mermaid_lines
-
     lines = list(dot_lines(rollup, by) if output == "dot" else mermaid_lines(rollup, by))
     show(lines)
     if output == "mermaid" and not fits_mermaid(rollup, lines):

@@ -23,6 +23,9 @@ from code_kit.rules.rule import Document
 from code_kit.rules.team.drafting.agents import missing_agents
 from code_kit.rules.team.drafting.lanes import with_lanes
 from code_kit.wording import counted
+lazy from code_kit.cli.install.ignored import ignored_files_problem
+lazy from code_kit.cli.install.installation import has_hooks
+lazy from code_kit.rules.drafting.accepting import accept, back_up_replaced, preview, read_draft
 
 
 @click.command("init")
@@ -131,10 +134,6 @@ def _next_steps(invocation: Invocation, config: Document) -> list[str]:
 
 
 def _accept(invocation: Invocation, lanes: bool, dry_run: bool, force: bool) -> None:
-    from code_kit.cli.install.ignored import ignored_files_problem
-    from code_kit.cli.install.installation import has_hooks
-    from code_kit.rules.drafting.accepting import accept, back_up_replaced, preview, read_draft
-
     draft = read_draft(invocation.project, invocation.config_path)
     snapshot = invocation.snapshot
     agents = missing_agents(invocation.project, draft.config, of_all_lanes=lanes)

@@ -1,5 +1,7 @@
 import click
 
+lazy from code_kit.cli.lsp.server import serve
+
 
 @click.command("lsp")
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # Many editors add it.
@@ -22,6 +24,4 @@ def command() -> int:
     Example:
       code-kit lsp
     """
-    from code_kit.cli.lsp.server import serve  # The list of commands imports this module, and pygls is slow.
-
     return serve()

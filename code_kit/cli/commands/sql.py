@@ -9,6 +9,7 @@ from code_kit.cli.reporters.terminal import show
 from code_kit.errors import UserError
 from code_kit.index.queries.views import GRAPH_VIEWS, Table
 from code_kit.rules.checks.views import violations_view
+lazy from code_kit.index.queries.sql import run_query
 
 
 @click.command("sql")
@@ -35,8 +36,6 @@ def command(
     if query is None:
         table = Table(["view", "columns"], [(view.name, view.columns) for view in views])
     else:
-        from code_kit.index.queries.sql import run_query
-
         text = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace") if query == "-" else query
         table = invocation.ask_all_files(lambda graph: run_query(graph, views, text, dict(parameters)))
     if invocation.as_json or output == "json":

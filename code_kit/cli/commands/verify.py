@@ -12,6 +12,8 @@ from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.snapshots.commits import staged_tree
 from code_kit.rules.checks.gate import Verdict, verify
 from code_kit.rules.checks.subject import subject_of
+lazy from code_kit.cli.reporters.ci import annotations, sarif, write_job_summary
+lazy from code_kit.rules.team.gate import with_team_rules
 
 _ALONE = "There is no remote and no default branch to compare with, so the tree was judged against its baseline alone."
 
@@ -70,8 +72,6 @@ def command(
     if base_tree and subject.base_config and not allow_loosening:
         configs.insert(0, (base_tree, subject.base_config))
     if led := [(snapshot, config) for snapshot, config in configs if config.has_lead]:
-        from code_kit.rules.team.gate import with_team_rules
-
         verdict = with_team_rules(
             verdict, led, base_tree, tree, named=branch, at=invocation.at, staged=staged, checks=not no_checks
         )
@@ -100,8 +100,6 @@ def _report(verdict: Verdict, output: str, tree: Snapshot, base_commit: str | No
         failures = [styled(line, "red") for note in verdict.failures for line in note.located().split("\n")]
         show([*report_lines(report, with_baselined=False), *violation_lines(verdict.loosened), *failures, *summary])
     else:
-        from code_kit.cli.reporters.ci import annotations, sarif, write_job_summary
-
         if output == "sarif":
             show_json(sarif(verdict, tree))
         else:

@@ -14,6 +14,9 @@ from code_kit.rules.checks.start import signature, start_at_head
 from code_kit.rules.config.loading import ConfigError
 from code_kit.rules.violation import Violation
 from code_kit.wording import listed, shortened
+lazy from code_kit.cli.reporters.rules import rule_lines
+lazy from code_kit.index.workspace import ask_once
+lazy from code_kit.rules.checks.since_start import take_start
 
 _MAX_PROBLEMS = 6
 # Not every host shows the notice that comes after this one.
@@ -34,7 +37,7 @@ class _Inspection(NamedTuple):
     def keys(self, *, with_warnings: bool) -> list[str]:
         return [*self.problems, *(_key(found) for found in self.violations if found.blocks or with_warnings)]
 
-    def only(self, keys: set[str]) -> "_Inspection":
+    def only(self, keys: set[str]) -> _Inspection:
         violations = [found for found in self.violations if _key(found) in keys]
         problems, notices = (
             {key: texts[key] for key in texts if key in keys} for texts in (self.problems, self.notices)
@@ -104,11 +107,6 @@ def _start_in(project: Project, event: Event, rules: RulesInForce, *, is_alone: 
         return Answer(context=_mend(error), notice=_mend(error))
     if not config or not config.has_import_rules:
         return Answer()
-    # Most calls after a tool need none of these.
-    from code_kit.cli.reporters.rules import rule_lines
-    from code_kit.index.workspace import ask_once
-    from code_kit.rules.checks.since_start import take_start
-
     state = SessionState(project, event)
     # A resumed or compacted session starts again under the same id, with its own work in the tree.
     if not state.own(START_FACT) or not event.session:

@@ -11,6 +11,12 @@ from code_kit.paths import basename
 from code_kit.rules.checks.proposal import Change, may_add_imports
 from code_kit.rules.config.loading import ConfigError
 from code_kit.rules.config.model import Config
+lazy from code_kit.cli.hooks.messages import violations_message
+lazy from code_kit.index.git.status import prefetching
+lazy from code_kit.index.workspace import ask_once
+lazy from code_kit.rules.baseline.file import BaselineError
+lazy from code_kit.rules.checks.edit import precheck
+lazy from code_kit.rules.checks.safeguards import added_entries, changed_fields, changed_tags
 
 
 def before_tool(event: Event, rules: RulesInForce, deadline: float) -> Answer:
@@ -34,8 +40,6 @@ def _before_write(project: Project, rules: RulesInForce, changes: dict[str, Chan
             old = rules.content(project, BASELINE_PATH) if rules.is_loosened(project, BASELINE_PATH) else change.old
             answers.append(_baseline(project, config, change._replace(old=old)))
         elif path == config_path:
-            from code_kit.rules.checks.safeguards import changed_fields
-
             if fields := changed_fields(config, change.new):
                 answers.append(Answer(question=f"This edit changes the rules in {CONFIG_PATH}: {', '.join(fields)}."))
         elif path.endswith("/" + CONFIG_PATH) and change.new is not None:
@@ -49,27 +53,17 @@ def _before_write(project: Project, rules: RulesInForce, changes: dict[str, Chan
 def _imports(project: Project, config: Config, changes: dict[str, Change], deadline: float) -> Answer:
     with ExitStack() as stack:
         if config.edits_need_whole_graph:
-            from code_kit.index.git.status import prefetching
-
             stack.enter_context(prefetching(project))  # git runs while Python imports.
-        from code_kit.index.workspace import ask_once
-        from code_kit.rules.checks.edit import precheck
-
         violations, notices = ask_once(project, precheck, config, changes, deadline)
     answer = Answer(notice="\n".join(f"code-kit: {notice}" for notice in notices))
     if not violations:
         return answer
-    from code_kit.cli.hooks.messages import violations_message
-
     headline = "code-kit refused this write, because it would break the architecture:"
     context = violations_message("code-kit warns of this write:", violations, blocking=False)
     return answer._replace(refusal=violations_message(headline, violations, blocking=True), context=context)
 
 
 def _tags(project: Project, path: str, change: Change) -> Answer:
-    from code_kit.index.workspace import ask_once
-    from code_kit.rules.checks.safeguards import changed_tags
-
     if not (tags := ask_once(project, changed_tags, path, change)):
         return Answer()
     old, new = (", ".join(side) or "none" for side in tags)
@@ -77,10 +71,6 @@ def _tags(project: Project, path: str, change: Change) -> Answer:
 
 
 def _baseline(project: Project, config: Config, change: Change) -> Answer:
-    from code_kit.index.workspace import ask_once
-    from code_kit.rules.baseline.file import BaselineError
-    from code_kit.rules.checks.safeguards import added_entries
-
     try:
         ask_once(project, added_entries, config, change._replace(old=None))
     except BaselineError as error:

@@ -10,6 +10,9 @@ from code_kit.index.git.status import prefetching
 from code_kit.index.project import BASELINE_PATH, Project
 from code_kit.rules.checks.start import Drift, Start, signature
 from code_kit.rules.config.model import Config
+lazy from code_kit.index.snapshots.worktree import working_tree
+lazy from code_kit.index.workspace import Workspace
+lazy from code_kit.rules.checks.since_start import drift_since
 
 
 def drift_in(project: Project, config: Config, start: Start, state: SessionState, event: Event) -> Drift:
@@ -18,13 +21,8 @@ def drift_in(project: Project, config: Config, start: Start, state: SessionState
     # Exceptions expire by the day, and git may ignore the baseline.
     given = [__version__, signature(config), start.commit, time.strftime("%F"), stamp(project.absolute(BASELINE_PATH))]
     with prefetching(project):  # git runs while Python imports.
-        from code_kit.index.snapshots.worktree import working_tree
-
         if (tree := None if event.edits else working_tree(project)) and state.own(fact) == [*given, tree.digest()]:
             return Drift([], [], [], {})
-        from code_kit.index.workspace import Workspace
-        from code_kit.rules.checks.since_start import drift_since
-
         with Workspace(project, tree=tree) as workspace:
             rules = config if is_finishing else config.for_edits
             drift = workspace.ask(drift_since, start, rules, is_finishing=is_finishing)

@@ -2,12 +2,11 @@
 
 import os
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from code_kit.cli.hooks.edits import Edit
-
-if TYPE_CHECKING:
-    from code_kit.analyzer.shell.commands import Command
+lazy from code_kit.analyzer.shell.commands import Command, commands_in
+lazy from code_kit.cli.hooks.edits.shell import edits_of
 
 BEFORE, AFTER, START, STOP, OTHER = "before", "after", "start", "stop", "other"
 BUDGET_SECONDS = {BEFORE: 30, AFTER: 50, START: 50, STOP: 50}
@@ -40,11 +39,9 @@ class Event:
         """The command line, if the tool is a shell."""
 
     @cached_property
-    def commands(self) -> list["Command"]:
+    def commands(self) -> list[Command]:
         if not self.script:
             return []
-        from code_kit.analyzer.shell.commands import commands_in
-
         return commands_in(self.script, self.cwd)
 
     @cached_property
@@ -52,8 +49,6 @@ class Event:
         """The tool's edits, or those that its shell command spells out, with real and absolute paths."""
         edits = self.tool_edits
         if any(mark in self.script for mark in (">", "tee", "patch")):
-            from code_kit.cli.hooks.edits.shell import edits_of
-
             edits = list(edits_of(self.commands))
         real = self.real_path
         return [one._replace(path=real(one.path), moved_from=one.moved_from and real(one.moved_from)) for one in edits]

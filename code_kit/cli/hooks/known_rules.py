@@ -1,14 +1,12 @@
 """What a session knows of the configs, baselines and tags of one repository. Every call of the hook loads this."""
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from code_kit.cli.hooks.events import Event
 from code_kit.cli.hooks.session_folder import SessionFolder
 from code_kit.index.project import CONFIG_PATH, Project, locate, short_name
-
-if TYPE_CHECKING:
-    from code_kit.cli.hooks.rule_file import RuleFile
+lazy from code_kit.cli.hooks.rule_file import RuleFile
 
 STATE, OPEN_CALL = "rule-files", "open-call-"
 

@@ -27,6 +27,7 @@ from code_kit.errors import UserError
 from code_kit.files import read_user_file
 from code_kit.index import git
 from code_kit.index.project import BASELINE_PATH, CONFIG_PATH, Project, locate, short_name
+lazy from code_kit.rules.checks import safeguards
 
 _PROMPT_SECONDS = 10
 """A command that needs no approval has made its change by then, and a person who refused it has not."""
@@ -72,9 +73,7 @@ class Review:
 
     def _add_tagging_files(self, project: Project, config: bytes | None) -> None:
         if config and b"tag:" in config:
-            from code_kit.rules.checks.safeguards import tagging_files  # Slow to import.
-
-            for name in tagging_files(project, config):
+            for name in safeguards.tagging_files(project, config):
                 if (path := f"{project.root}/{name}") not in self._known.files:
                     self._known.files[path] = self._agreed(project, name, _read(path))
 
@@ -118,8 +117,6 @@ class Review:
         return file | {"loosening": [], "is_committed": False}
 
     def _loosening(self, project: Project, file: RuleFile, content: bytes | None) -> list[str]:
-        from code_kit.rules.checks import safeguards  # Slow to import.
-
         old = self._known.content(file["version"])
         if is_manifest(file):
             return safeguards.retagging(project, file["name"], old, content)

@@ -1,16 +1,14 @@
 """The rules that hold for an agent: those on disk, unless its own session has loosened them."""
 
 import os
-from typing import TYPE_CHECKING
 
 from code_kit.cli.hooks.events import AFTER, STOP, Event
 from code_kit.cli.hooks.known_rules import KnownRules, call_name, calls_of, names_rule_files, project_at
 from code_kit.index.project import CONFIG_PATH, Project, locate
 from code_kit.rules.config.loading import load_config, parse_config
 from code_kit.rules.config.model import Config
-
-if TYPE_CHECKING:
-    from code_kit.cli.hooks.rule_file import RuleFile
+lazy from code_kit.cli.hooks.rule_changes import Review
+lazy from code_kit.cli.hooks.rule_file import RuleFile
 
 
 class RulesInForce:
@@ -37,8 +35,6 @@ class RulesInForce:
             call = known.folder.read(call_name(event)) if event.kind == AFTER else None
             has_changed = not known.is_as_last_seen() or (call and call["files"] != known.files)
             if has_changed or (event.kind == AFTER and names_rule_files(event)):
-                from code_kit.cli.hooks.rule_changes import Review  # Slow to import.
-
                 Review(known, event, call).run()
             self._loosened |= {path: (file, known) for path, file in known.files.items() if file["loosening"]}
             if call:
@@ -90,7 +86,7 @@ class RulesInForce:
         file, known = self._loosened[f"{project.root}/{name}"]
         return known.content(file["version"])
 
-    def to_put_back(self) -> list[tuple["RuleFile", str]]:
+    def to_put_back(self) -> list[tuple[RuleFile, str]]:
         """The loosened files that this agent answers for, each with the path of the version in force, if any."""
         return [
             (file, file["version"] and f"{known.folder.path}/{file['version']}")

@@ -5,6 +5,7 @@ import json
 import os
 import time
 from typing import Any
+lazy import shutil
 
 from code_kit.files import write_atomically
 from code_kit.index.project import Project, short_name
@@ -68,8 +69,6 @@ class SessionFolder:
             os.symlink(os.path.basename(os.path.realpath(self.path)), self._of(agent_id), target_is_directory=True)
 
     def forget_old_sessions(self) -> None:
-        import shutil  # Slow to import.
-
         with contextlib.suppress(OSError):
             for entry in os.scandir(self._sessions):
                 if entry.stat(follow_symlinks=False).st_mtime < time.time() - _KEPT_SECONDS:

@@ -2,10 +2,12 @@
 
 import json
 from typing import Any
+lazy import shlex
 
 from code_kit.cli.hooks import edits
 from code_kit.cli.hooks.edits import Edit
 from code_kit.cli.hooks.events import Event
+lazy from code_kit.cli.hooks.edits.patches import BEGIN, edits_in
 
 _SHELLS = ("bash", "shell", "run_shell_command", "exec_command", "local_shell", "powershell")
 _EDITORS = ("edit", "multiedit", "replace", "str_replace", "strreplace", "str_replace_editor")
@@ -24,8 +26,6 @@ def read_tool_call(event: Event) -> None:
     if name in _SHELLS:
         command = arguments.get("command") or arguments.get("cmd")
         if isinstance(command, list):
-            import shlex
-
             command = shlex.join(command)
         event.script = _required(command, name, "command")
         if folder := _text(arguments, "workdir", "dir_path", "working_directory"):
@@ -34,8 +34,6 @@ def read_tool_call(event: Event) -> None:
         path = _required(_text(arguments, "file_path", "path", "notebook_path"), name, "path")
         event.tool_edits = [edits.write(path, None) if name == "delete" else edits.opaque(path)]
     elif name in ("apply_patch", "applypatch") or (name in _WRITERS and _text(arguments, "file_path", "path") is None):
-        from code_kit.cli.hooks.edits.patches import BEGIN, edits_in
-
         patch = next((text for text in arguments.values() if isinstance(text, str) and BEGIN in text), None)
         event.tool_edits = edits_in(_required(patch, name, "path or patch"))
     elif name in _WRITERS and arguments.get("command") != "view":

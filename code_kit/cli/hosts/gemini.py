@@ -5,6 +5,7 @@ from code_kit.cli.hosts.host import Host, Payload, as_context, filled, in_home
 from code_kit.documents import field
 from code_kit.files import read_existing
 from code_kit.index.project import locate
+lazy from code_kit.index.snapshots.worktree import working_tree
 
 _EVENTS = {"SessionStart": START, "BeforeTool": BEFORE, "AfterTool": AFTER, "AfterAgent": STOP}
 
@@ -61,8 +62,6 @@ def _file_meant(event: Event, path: str) -> str:
         path = path[1:].lstrip("/")
     if event.tool != "replace" or os.path.isabs(path) or os.path.exists(event.real_path(path)):
         return path
-    from code_kit.index.snapshots.worktree import working_tree  # Slow to import.
-
     project = locate(event.cwd)
     here, name = os.path.join(event.real_path("."), ""), os.path.basename(path)
     files = (f"{project.top}/{one}" for one in working_tree(project).paths if os.path.basename(one) == name)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+lazy from importlib import metadata
 
 from code_kit.documents import field
 from code_kit.errors import UserError
@@ -16,8 +17,6 @@ _REMOTE = re.compile(
 
 def installed_source() -> str | None:
     """The remote git commit that this code-kit was installed from, without credentials."""
-    from importlib import metadata  # Slow to import.
-
     try:
         origin = json.loads(metadata.distribution("code-kit").read_text("direct_url.json") or "{}")
     except metadata.PackageNotFoundError, ValueError:

@@ -43,7 +43,7 @@ class Document:
         except TimeoutError as error:
             return failed(error)
 
-    def gained_since(self, earlier: "Document | None") -> Extraction:
+    def gained_since(self, earlier: Document | None) -> Extraction:
         """The imports that are not written in an earlier version, on whichever line."""
         known = {found[1:] for found in earlier.extraction.imports} if earlier else set()
         gained = [found for found in self.extraction.imports if found[1:] not in known]

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Mapping
+lazy from difflib import diff_bytes, unified_diff
 
 from code_kit.cli.reporters.terminal import printable, show, styled
 from code_kit.index.project import as_bytes
@@ -29,8 +30,6 @@ def left_lines(notes: list[Note]) -> list[str]:
 
 
 def _diff(old_path: str, new_path: str, rewrite: Rewrite) -> Iterator[bytes]:
-    from difflib import diff_bytes, unified_diff  # Only a dry run needs it.
-
     old, new = _quoted("a/" + old_path), _quoted("b/" + new_path)
     yield b"diff --git %b %b\n" % (old, new)
     if old_path != new_path:

@@ -1,13 +1,12 @@
 """Describes each tangle of a graph by one shortest cycle, and by a few edges whose removal breaks it."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy import networkx
 
 from code_kit.index.algorithms.ordering import Pair, Weights, backwards, importers_first
 from code_kit.index.algorithms.traversal import directed_graph, tangles
-
-if TYPE_CHECKING:
-    import networkx
 
 # A search from every edge of a cut is quadratic at worst, so the larger a tangle is, the fewer searches it gets.
 _MIN_SEARCHES, _EDGES_TO_SEARCH = 20, 1_000_000
@@ -44,7 +43,7 @@ def _tangle(members: list[str], edges: Weights) -> Tangle:
     return Tangle(members, _shortest_cycle(graph, cut, searches), sorted(cut))
 
 
-def _shortest_cycle(graph: "networkx.DiGraph[str]", cut: set[Pair], searches: int) -> list[Pair]:
+def _shortest_cycle(graph: networkx.DiGraph[str], cut: set[Pair], searches: int) -> list[Pair]:
     """Every cycle holds an edge of the cut, so only those need a path back."""
     shortest: list[str] = []
     by_length = sorted(cut, key=lambda pair: (pair[0] != pair[1], not graph.has_edge(pair[1], pair[0]), pair))
@@ -56,10 +55,8 @@ def _shortest_cycle(graph: "networkx.DiGraph[str]", cut: set[Pair], searches: in
     return list(pairwise([shortest[-1], *shortest]))
 
 
-def _path(graph: "networkx.DiGraph[str]", start: str, goal: str) -> list[str]:
+def _path(graph: networkx.DiGraph[str], start: str, goal: str) -> list[str]:
     """The nodes on a shortest path, with both ends, or nothing."""
-    import networkx
-
     try:
         return networkx.bidirectional_shortest_path(graph, start, goal)
     except networkx.NetworkXNoPath:

@@ -4,19 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Set
 from functools import cache
 from itertools import chain, repeat
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import networkx
+lazy import networkx
 
 Neighbours = Mapping[str, Iterable[str]]
 Targets = dict[str, tuple[str, ...]]
 """Those of each node, sorted."""
 
 
-def directed_graph[Node: Hashable](edges: Iterable[tuple[Node, Node]]) -> "networkx.DiGraph[Node]":
-    import networkx  # Only here, since importing it takes longer than a whole warm run.
-
+def directed_graph[Node: Hashable](edges: Iterable[tuple[Node, Node]]) -> networkx.DiGraph[Node]:
     graph: networkx.DiGraph[Node] = networkx.DiGraph()
     graph.add_edges_from(edges)
     return graph

@@ -2,6 +2,7 @@
 
 import os
 import re
+lazy import shlex
 
 from code_kit.errors import UserError
 from code_kit.globs import Globs
@@ -87,8 +88,6 @@ def _refs(project: Project, *patterns: str) -> dict[str, str]:
 
 
 def _how_to_fetch(top: str, base: str | None, is_shallow: bool) -> str:
-    import shlex
-
     remotes = git.run(top, "remote").split()
     remote = next((name for name in remotes if (base or "").startswith(name + "/")), None)
     branch = (base or "").removeprefix(f"{remote}/")

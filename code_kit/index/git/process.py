@@ -4,13 +4,10 @@ import contextlib
 import os
 import re
 from functools import cache
-from typing import TYPE_CHECKING
+lazy import subprocess
 
 from code_kit.errors import UserError
 from code_kit.index.project import as_text
-
-if TYPE_CHECKING:
-    import subprocess
 
 # A git hook exports these, and they would point every call at the hook's repository.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE")
@@ -36,8 +33,6 @@ class GitError(UserError):
 
 
 def start(folder: str, *arguments: str | bytes, env: dict[str, str] | None = None) -> Process:
-    import subprocess  # 3 ms, and most calls of the hook start no process.
-
     environment = {key: value for key, value in os.environ.items() if key not in _LEFT_OUT}
     environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0", **(env or {})}
     pipe = subprocess.PIPE

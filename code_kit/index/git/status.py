@@ -8,6 +8,7 @@ from code_kit.errors import UserError
 from code_kit.index import git
 from code_kit.index.git import index_copy
 from code_kit.index.project import Project
+lazy from code_kit.index.git.checkout import arriving, own_paths
 
 _OPTIONS = ("-c", "core.untrackedCache=true", "-c", "status.showUntrackedFiles=all", *index_copy.OPTIONS)
 _STATUS = ("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
@@ -65,8 +66,6 @@ def list_tracked(project: Project, private_index: str | None) -> git.Process:
 
 def uncommitted(project: Project) -> list[str]:
     """Changed, staged, new and deleted files, from the root, without those that a merge in progress brings in."""
-    from code_kit.index.git.checkout import arriving, own_paths  # git is started before what it does not need.
-
     status = git.run(project.root, *_STATUS, "--ignore-submodules=dirty", ".") if project.git_dir else ""
     paths = own_paths(project, (entry[3:] for entry in git.fields(status) if not entry.endswith("/")))
     return sorted(set(paths).difference(arriving(project)))

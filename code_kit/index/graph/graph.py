@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from code_kit.analyzer.extraction.found import Exports
 from code_kit.analyzer.loads import IF_USED
@@ -24,9 +24,8 @@ from code_kit.index.graph.where import (
     Files,
 )
 from code_kit.notes import Note
-
-if TYPE_CHECKING:
-    from code_kit.index.snapshots.listing import Listing
+lazy from code_kit.analyzer.extraction.exports import read_exports
+lazy from code_kit.index.snapshots.listing import Listing
 
 # `+` keeps SQLite from merging two sorted scans, which is slower than sorting the few rows found.
 IN_SOURCE_ORDER = "ORDER BY +source, position"
@@ -36,7 +35,7 @@ _NO_STYLESHEET = Condition("is_source")
 class Graph:
     """Paths are relative to the root. A `Workspace` gives graphs, and they last until it saves."""
 
-    def __init__(self, loader: Loader, re_exports_of: "Callable[[Graph], ReExports] | None" = None) -> None:
+    def __init__(self, loader: Loader, re_exports_of: Callable[[Graph], ReExports] | None = None) -> None:
         """`re_exports_of` is given where some answers may be remembered from earlier runs."""
         self.snapshot = loader.snapshot
         self.project = loader.snapshot.project
@@ -67,7 +66,7 @@ class Graph:
         """Takes the fields of an import."""
 
     @property
-    def listing(self) -> "Listing":
+    def listing(self) -> Listing:
         listing: Listing = self.snapshot.listed()
         return listing
 
@@ -81,8 +80,6 @@ class Graph:
 
     def exports(self, path: str) -> Exports:
         if path not in self._exports:
-            from code_kit.analyzer.extraction.exports import read_exports  # It brings the parser.
-
             self._exports[path] = Exports([], {}, [], False)
             if self._loader.has_imports(path):
                 with contextlib.suppress(OSError):

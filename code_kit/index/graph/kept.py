@@ -12,7 +12,7 @@ _MAX_HANDOVERS = 100  # A value may gather what no longer holds, and so grow.
 class KeptSummaries(Summaries):
     """Both snapshots differ from the same one, and only in the content of source files."""
 
-    def __init__(self, stored: Summaries, snapshot: Listing, earlier: "KeptSummaries | None") -> None:
+    def __init__(self, stored: Summaries, snapshot: Listing, earlier: KeptSummaries | None) -> None:
         super().__init__(max_changed=stored.max_changed)
         self.made = stored.made
         self._stored = stored

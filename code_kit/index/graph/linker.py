@@ -9,6 +9,7 @@ from code_kit.analyzer.resolution.targets import UnknownFilesError
 from code_kit.index.graph.model import PATH_SEPARATOR, GraphOptions
 from code_kit.index.graph.tables import Row
 from code_kit.index.snapshots.base import Snapshot
+lazy from code_kit.analyzer.resolution.file_patterns import FilePatterns
 
 _Targets = list[tuple[Row, bool]]
 """The columns of each file that an import may stand for, and whether that is a declaration in its `also`."""
@@ -95,8 +96,6 @@ class Linker:
 
     def _matches(self, source: str, specifier: str, pattern: FilePattern) -> list[tuple[str, Row]]:
         """The specifier and the columns of each file that a pattern stands for. Raises UnknownFilesError."""
-        from code_kit.analyzer.resolution.file_patterns import FilePatterns  # Few files have a pattern.
-
         listed = self._project.prefix + source
         patterns = FilePatterns(self.resolver, self.resolver.importer(listed), self._snapshot.listed().below)
         matches = patterns.matches(specifier, pattern).items()

@@ -16,6 +16,8 @@ from code_kit.index.graph.where import ALL, LOADED, Condition, Files
 from code_kit.index.snapshots.base import Snapshot
 from code_kit.index.store.database import GRAPH_TABLES
 from code_kit.paths import parent
+lazy from code_kit.analyzer.extraction.extract import extract, may_pass_on
+lazy from code_kit.analyzer.extraction.uses import used_only_as_types
 
 Parser = Callable[[bytes, str], Any]
 """Takes the content and the dialect of a file."""
@@ -55,7 +57,6 @@ class Loader:
 
     def passing_on(self, paths: Collection[str]) -> Collection[str]:
         """At least those that may export a name that they import. The imports of the others need not be resolved."""
-        from code_kit.analyzer.extraction.extract import may_pass_on
 
         def is_candidate(path: str) -> bool:
             try:
@@ -81,8 +82,6 @@ class Loader:
 
     def type_uses(self, paths: list[str]) -> Iterator[tuple[str, list[TypeUse]]]:
         """For each source file, the statements whose names it uses only as types."""
-        from code_kit.analyzer.extraction.uses import used_only_as_types
-
         for path in paths:
             try:
                 yield path, self._parse(path, used_only_as_types)
@@ -109,8 +108,6 @@ class Loader:
 
     def _extractions(self, sources: list[str]) -> Iterator[tuple[str, Any, Any, Any]]:
         """Each file with the fields of its extraction."""
-        from code_kit.analyzer.extraction.extract import extract  # With the index, most runs parse nothing.
-
         for path in sources:
             try:
                 if path not in self.extractions:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
+lazy import json
 
 from code_kit.analyzer.loads import EAGER, IF_USED, NEVER
 
@@ -51,8 +52,6 @@ def holds(function: Callable[..., Any]) -> Condition:
 
 def one_of(field: str, values: Collection[str]) -> Condition:
     """For a field of an import, such as `target`. The values are read again for each batch of files."""
-    import json  # The hook has it already, and a command seldom needs it.
-
     return Condition(f"{field} IN (SELECT value FROM json_each(?))", (json.dumps(list(values)),))
 
 

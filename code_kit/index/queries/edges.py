@@ -19,7 +19,7 @@ _STORE_FROM_FILES = 20
 _MAY_BE_TYPES = "iif(type_only OR names LIKE 'type %', names, '')"
 
 
-def edges_of(graph: Graph, loads: Collection[str] | None = (EAGER, LAZY), *, with_type_only: bool = True) -> "Edges":
+def edges_of(graph: Graph, loads: Collection[str] | None = (EAGER, LAZY), *, with_type_only: bool = True) -> Edges:
     """Those of the imports with one of the `loads`, or with None of all."""
     if (key := f"edges {loads and sorted(set(loads))} {with_type_only}") not in graph.shared:
         graph.shared[key] = Edges(graph, key, loads, with_type_only)

@@ -15,7 +15,7 @@ class Followed(NamedTuple):
     with_type_only: bool = True
 
     @classmethod
-    def of(cls, loads: Collection[str], *, with_type_only: bool = True) -> "Followed":
+    def of(cls, loads: Collection[str], *, with_type_only: bool = True) -> Followed:
         """Equal for all the ways to say the same."""
         return cls(tuple(way for way in EVERY_WAY if way in loads), with_type_only or NEVER not in loads)
 

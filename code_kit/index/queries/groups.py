@@ -3,12 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING
 
 from code_kit.paths import join, parent, upwards
-
-if TYPE_CHECKING:
-    from code_kit.index.graph.graph import Graph
+lazy from code_kit.index.graph.graph import Graph
 
 GROUPINGS = ("folder", "package", "layer", "file")
 CYCLE_GROUPINGS = (*GROUPINGS, "project")
@@ -19,7 +16,7 @@ _NO_PROJECT = "(no project)"
 UNGROUPED = {NO_LAYER, _NO_PROJECT}
 
 
-def grouping(graph: "Graph", by: str, depth: int = DEFAULT_DEPTH) -> Callable[[str], str]:
+def grouping(graph: Graph, by: str, depth: int = DEFAULT_DEPTH) -> Callable[[str], str]:
     """Gives the node of a root-relative path. `by` is in CYCLE_GROUPINGS, and a folder is cut to `depth` segments."""
     project = graph.project
 

@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Set
 from functools import cached_property
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from code_kit.analyzer.resolution.builtins import BUILTIN_SCHEMES, spellings
 from code_kit.errors import UserError
@@ -29,9 +28,7 @@ from code_kit.index.queries.captures import (
 from code_kit.index.queries.selectors import Selector, Selectors, selectors_in
 from code_kit.index.queries.tags import Groups, Manifests
 from code_kit.patterns import plain_start, searcher
-
-if TYPE_CHECKING:
-    from code_kit.index.graph.graph import Graph
+lazy from code_kit.index.graph.graph import Graph
 
 _PLACE = "ifnull(target, '') || ifnull('//' || package, '')"
 
@@ -57,7 +54,7 @@ def leads_to(places: Collection[str]) -> where.Condition:
     return where.one_of(_PLACE, places)
 
 
-def places_imported(graph: "Graph", files: where.Files, *conditions: where.Condition) -> dict[str, list[str]]:
+def places_imported(graph: Graph, files: where.Files, *conditions: where.Condition) -> dict[str, list[str]]:
     """What each file imports. It is several times quicker than asking for the imports."""
     imported = defaultdict(list)
     for sources, places in graph.rows(f"json_group_array(source), json_group_array({_PLACE})", files, *conditions):
@@ -87,7 +84,7 @@ class Places:
         self._captured: dict[tuple[Selectors, tuple[str, ...]], dict[Captures, Set[str]]] = {}
         self._tags: Groups | None = None
 
-    def covering(self, places: Collection[str]) -> "Places":
+    def covering(self, places: Collection[str]) -> Places:
         """Itself if it has the places, or else one that has just those."""
         is_known = self.all.issuperset(places)
         return self if is_known else Places(places, self._options, self.manifests)

@@ -21,7 +21,7 @@ class Selector(NamedTuple):
         """Without its `!`."""
         return f"{self.kind}:{self.value}" if self.kind in PREFIXES else self.value
 
-    def with_captures(self, captures: Captures) -> "Selector":
+    def with_captures(self, captures: Captures) -> Selector:
         """A capture whose value is not given stands for any name."""
         if "<" not in self.value:
             return self

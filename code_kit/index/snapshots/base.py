@@ -23,7 +23,7 @@ class Snapshot(ABC):
     """Its paths are relative to the project's `top`."""
 
     project: Project
-    same_targets_as: "Snapshot | None" = None
+    same_targets_as: Snapshot | None = None
     """The snapshot that this one was made from, if every specifier resolves in both alike."""
 
     @abstractmethod
@@ -31,7 +31,7 @@ class Snapshot(ABC):
         """The same files as a `Listing`, which knows all of them."""
 
     @abstractmethod
-    def with_changes(self, changes: Overlay) -> "Snapshot": ...
+    def with_changes(self, changes: Overlay) -> Snapshot: ...
 
     @abstractmethod
     def is_file(self, path: str) -> bool: ...
@@ -53,7 +53,7 @@ class Snapshot(ABC):
     def link(self, path: str) -> str | None:
         """What the path points at, if it is a symbolic link."""
 
-    def unless_retargeted(self, changes: Overlay) -> "Snapshot | None":
+    def unless_retargeted(self, changes: Overlay) -> Snapshot | None:
         """This snapshot, if the changes are only to the content of its source files."""
         is_edit = (
             content is not None and is_plain_source(path) and self.is_file(path) and self.link(path) is None

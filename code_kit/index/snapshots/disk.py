@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from code_kit.documents import parse_json
 from code_kit.files import read_file
@@ -13,13 +13,11 @@ from code_kit.index.project import Project, as_bytes, as_text, on_disk
 from code_kit.index.snapshots.base import Overlay, Snapshot
 from code_kit.index.snapshots.ignores import IgnoreRules
 from code_kit.paths import basename, is_installed, join
-
-if TYPE_CHECKING:
-    from code_kit.index.snapshots.listing import Listing
+lazy from code_kit.index.snapshots.listing import Listing
 
 
 class Disk(Snapshot):
-    def __init__(self, project: Project, ignores: IgnoreRules, list_files: Callable[[], "Listing"]) -> None:
+    def __init__(self, project: Project, ignores: IgnoreRules, list_files: Callable[[], Listing]) -> None:
         self.project = project
         self.changes: Overlay = {}
         self._folders: dict[str, dict[str, os.DirEntry[str]]] = {}
@@ -29,10 +27,10 @@ class Disk(Snapshot):
         self._list_files = cache(list_files)
         self._by_lower_case = cache(self._names_by_lower_case)
 
-    def listed(self) -> "Listing":
+    def listed(self) -> Listing:
         return self._list_files()
 
-    def with_changes(self, changes: Overlay) -> "Disk":
+    def with_changes(self, changes: Overlay) -> Disk:
         changed = Disk(self.project, self.ignores, lambda: self.listed().with_changes(changes))
         changed.changes = {**self.changes, **changes}
         changed._folders, changed._searches = self._folders, self._searches

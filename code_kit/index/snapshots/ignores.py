@@ -4,16 +4,15 @@ import contextlib
 import os
 from _thread import start_new_thread
 from collections.abc import Callable, Iterable, Iterator
-from typing import IO, TYPE_CHECKING
+from typing import IO
+
+lazy from pathspec import GitIgnoreSpec
 
 from code_kit.batches import batches
 from code_kit.files import read_existing
 from code_kit.index import git
 from code_kit.index.project import Project, as_bytes, as_text, on_disk
 from code_kit.paths import below, inherited, join, parent, upwards
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 _PIPE_BYTES = 4096  # Every pipe holds so much.
 
@@ -93,9 +92,7 @@ class IgnoreRules:
                 return bool(verdict)
         return False
 
-    def _patterns_in(self, folder: str) -> list[tuple[str, "GitIgnoreSpec"]]:
-        from pathspec import GitIgnoreSpec  # Slow to import, and not needed inside git.
-
+    def _patterns_in(self, folder: str) -> list[tuple[str, GitIgnoreSpec]]:
         data = read_existing(on_disk(self._project.top, join(folder, ".gitignore")))
         try:
             return (

@@ -69,7 +69,7 @@ class Listing(Snapshot):
         """The blob there, if any, of each path that was `put` since. Comparing two listings needs only these."""
         self._targets: dict[str, str] = {}
 
-    def listed(self) -> "Listing":
+    def listed(self) -> Listing:
         return self
 
     def is_file(self, path: str) -> bool:
@@ -96,7 +96,7 @@ class Listing(Snapshot):
         prefix = self.project.prefix
         return [path[len(prefix) :] for path in self.below(prefix)] if prefix else self.paths
 
-    def differing_from(self, other: "Listing") -> set[str]:
+    def differing_from(self, other: Listing) -> set[str]:
         """The paths that git would list as changed between the two."""
         own, others = (side.blobs | side.converted if side.converted else side.blobs for side in (self, other))
         return {path for path, _ in own.items() ^ others.items()}
@@ -159,7 +159,7 @@ class Listing(Snapshot):
     def _link_prefixes(self) -> tuple[str, ...]:
         return tuple(self.links)
 
-    def with_changes(self, changes: Overlay) -> "Listing":
+    def with_changes(self, changes: Overlay) -> Listing:
         changed = Listing(self.project, dict(self.blobs), None, self.hash_length)
         changed.commit, changed.only_in_git = self.commit, self.only_in_git
         changed.same_targets_as = self.unless_retargeted(changes)

@@ -3,11 +3,13 @@
 import marshal
 import os
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any, NamedTuple
 
 from code_kit.analyzer.extraction.found import Extraction, failed
 from code_kit.index.snapshots.listing import BlobAddress
+lazy from code_kit.analyzer.extraction.extract import extract
+lazy from code_kit.analyzer.extraction.uses import used_only_as_types
+lazy from code_kit.index.store.pool import map_in_processes
 
 _MAX_WORKERS = 16
 
@@ -32,8 +34,6 @@ def parse_all(jobs: list[Job]) -> Iterator[tuple[int, Parsed]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if not jobs or len(jobs) < (enough := _POOL_FROM_FILES[jobs[0][2]]) or cores == 1:
         return enumerate(map(parse_one, jobs))
-    from code_kit.index.store.pool import map_in_processes
-
     _parser(jobs[0][2])  # Forked workers then need not import it each.
     return map_in_processes(parse_one, jobs, min(cores, _MAX_WORKERS, 2 * len(jobs) // enough))
 
@@ -42,21 +42,14 @@ def parse_one(job: Job) -> Parsed:
     address, dialect, part = job
     try:
         content, blob = address.read()
-        return Parsed(blob, marshal.dumps(_parser(part)(content, dialect)))
+        found = _parser(part)(content, dialect)
+        return Parsed(blob, marshal.dumps(found if part == TYPE_USES else _plain(found)))
     except OSError as error:
         return Parsed(None, marshal.dumps(_plain(failed(error)) if part == IMPORTS else []))
 
 
-@cache
 def _parser(part: str) -> Callable[[bytes, str], Any]:
-    """Imported late, since with the index most runs parse nothing."""
-    if part == TYPE_USES:
-        from code_kit.analyzer.extraction.uses import used_only_as_types
-
-        return used_only_as_types
-    from code_kit.analyzer.extraction.extract import extract
-
-    return lambda content, dialect: _plain(extract(content, dialect))
+    return used_only_as_types if part == TYPE_USES else extract
 
 
 def _plain(extraction: Extraction) -> Any:

@@ -99,7 +99,7 @@ def _work[Item, Result](function: Callable[[Item], Result], connection: Connecti
             connection.send(error)
 
 
-def _listen(connection: Connection, batches: "SimpleQueue[Any]") -> None:
+def _listen(connection: Connection, batches: SimpleQueue[Any]) -> None:
     """Takes each batch at once, so that neither side can wait for the other. The worker leaves with its parent."""
     parent = multiprocessing.parent_process()
     assert parent

@@ -11,6 +11,7 @@ from code_kit.paths import basename, below, parent
 from code_kit.rules.config.model import Config
 from code_kit.rules.known import KnownEntries
 from code_kit.rules.violation import Entry, Violation
+lazy from code_kit.index.snapshots.renames import follow_renames
 
 
 class _Traits(NamedTuple):
@@ -19,7 +20,7 @@ class _Traits(NamedTuple):
     rule: tuple[str, str, str]
     layers: tuple[str | None, str | None]
 
-    def may_become(self, other: "_Traits") -> bool:
+    def may_become(self, other: _Traits) -> bool:
         """No layer goes with any: when a layer's folder is renamed, its `paths` hold only the old or the new name."""
         return self.rule == other.rule and all(
             old == new or None in (old, new) for old, new in zip(self.layers, other.layers, strict=True)
@@ -72,8 +73,6 @@ def match_entries(
         path for entry in open_entries.values() if entry not in pairs for path in (entry.source, entry.target) if path
     ]
     if places and (gone := {path for entry in left for path in (entry.source, entry.target) if not exists(path)}):
-        from code_kit.index.snapshots.renames import follow_renames
-
         renames = follow_renames(snapshot, gone, places, before)
         for entry in left:
             take(entry, renames)

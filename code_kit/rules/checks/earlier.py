@@ -17,6 +17,7 @@ from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.known import KnownEntries
 from code_kit.rules.violation import Entry, Violation
 from code_kit.wording import listed
+lazy from code_kit.index.snapshots.renames import renames_between
 
 
 class Earlier:
@@ -41,8 +42,6 @@ class Earlier:
     @cached_property
     def old_paths(self) -> dict[str, str]:
         """Those of the files that have moved since, by their paths now."""
-        from code_kit.index.snapshots.renames import renames_between
-
         return renames_between(self.tree, self._now)
 
     @cached_property

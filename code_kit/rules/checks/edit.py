@@ -15,6 +15,8 @@ from code_kit.rules.judge import judge
 from code_kit.rules.kinds.kind import RuleKind
 from code_kit.rules.violation import Violation
 from code_kit.wording import listed
+lazy from code_kit.index.snapshots.commits import head_tree
+lazy from code_kit.rules.rewriting.advice import advised
 
 _DEFERRED = (
     "Time ran out while the index was built, so the check for cycles and forbidden chains is deferred to the stop "
@@ -93,8 +95,6 @@ def _added(
         added = new_violations(on_disk, added, after.snapshot, config, workspace.disk)
     if not (added := added and _unless_restored(after, config, added, violations, in_whole_graph)):
         return []
-    from code_kit.rules.rewriting.advice import advised  # Most edits are not refused.
-
     return advised(workspace, after, config, added, of_edit=True)
 
 
@@ -111,8 +111,6 @@ def _unless_restored(
     new = new_violations(entries, added, after.snapshot, config)
     if len(new) == len(added) or not after.project.git_dir:
         return added
-    from code_kit.index.snapshots.commits import head_tree
-
     # The importer may have another name at HEAD.
     sources = {violation.entry.source for violation in added}
     sources.update(entry.source for entry in entries if not after.has_file(entry.source))

@@ -9,6 +9,9 @@ from code_kit.analyzer.languages import WITH_IMPORTS, dialect_of
 from code_kit.analyzer.loads import IF_USED
 from code_kit.notes import UNREAD
 from code_kit.rules.config.model import Config
+lazy from code_kit.analyzer.extraction.extract import extract
+lazy from code_kit.analyzer.extraction.header import only_gains_statements
+lazy from code_kit.analyzer.extraction.uses import used_only_as_types
 
 
 class Change(NamedTuple):
@@ -46,8 +49,6 @@ def additions(config: Config, path: str, change: Change) -> Additions:
 
 @lru_cache(maxsize=64)
 def _additions(path: str, change: Change, sees_loads: bool) -> Additions:
-    from code_kit.analyzer.extraction.extract import extract
-
     new = extract(change.new or b"", dialect_of(path))
     old = extract(change.old or b"", dialect_of(path)) if new.imports else new
     before, after = (Counter(found[1:] for found in side.imports) for side in (old, new))
@@ -64,11 +65,8 @@ def _additions(path: str, change: Change, sees_loads: bool) -> Additions:
 
 def _no_longer_types(path: str, change: Change) -> set[str]:
     """The specifiers of the statements whose names were used only as types, and are used otherwise after the change."""
-    from code_kit.analyzer.extraction.header import only_gains_statements
-
     if only_gains_statements(change.old or b"", change.new or b""):
         return set()  # Nothing is used otherwise than before.
-    from code_kit.analyzer.extraction.uses import used_only_as_types
 
     def type_uses(content: bytes | None) -> Counter[tuple[str, bool, tuple[str, ...]]]:
         return Counter(use[1:] for use in used_only_as_types(content or b"", dialect_of(path)))

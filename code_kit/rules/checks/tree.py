@@ -17,6 +17,8 @@ from code_kit.rules.judge import scope_of, settings_problems, violations_in
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.known import NONE_KNOWN, KnownEntries
 from code_kit.rules.violation import Entry, Violation
+lazy from code_kit.rules.kinds.unmatched import unmatched_selectors, without_source
+lazy from code_kit.rules.rewriting.advice import advised
 
 
 class Unchecked(NamedTuple):
@@ -71,8 +73,6 @@ def with_advice(report: Report, workspace: Workspace, graph: Graph, config: Conf
     """With advice from the graph on the violations that the baseline does not excuse."""
     if all(violation.baselined for violation in report.violations):
         return report
-    from code_kit.rules.rewriting.advice import advised  # A run that finds nothing new is spared these imports.
-
     return report._replace(violations=advised(workspace, graph, config, report.violations))
 
 
@@ -91,8 +91,6 @@ def empty_globs(scope: Scope, config: Config) -> list[str]:
     globs = {glob: pattern for kind in config.kinds for glob, pattern in kind.globs().items()}
     empty = [glob for glob, pattern in globs.items() if not scope.graph.listing.matches_any(Globs([pattern]))]
     if config.selectors:
-        from code_kit.rules.kinds.unmatched import unmatched_selectors, without_source  # Few configs need it.
-
         empty += unmatched_selectors(scope, config.selectors)
         empty += map(str, without_source(scope, config.packages_as_files))
     return list(dict.fromkeys(empty))

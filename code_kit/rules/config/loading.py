@@ -7,6 +7,7 @@ from code_kit.errors import UserError
 from code_kit.index.memo import remembered
 from code_kit.index.project import CONFIG_PATH, Project
 from code_kit.rules.config.model import NO_RULES, SCHEMA_PATH, Config
+lazy from code_kit.rules.config.validation import validate
 
 
 class ConfigError(UserError):
@@ -30,8 +31,6 @@ def load_config(project: Project, path: str | None = None) -> Config | None:
 
 def parse_config(project: Project, data: bytes, name: str = CONFIG_PATH) -> Config:
     def valid_config(data: bytes) -> Any:
-        from code_kit.rules.config.validation import validate
-
         document, problems = validate(data)
         if problems:
             raise ConfigError(name, problems)

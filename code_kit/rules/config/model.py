@@ -3,16 +3,14 @@
 import os
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from code_kit.globs import Globs
 from code_kit.index.graph.model import GraphOptions
 from code_kit.paths import join
 from code_kit.rules.rule import Document, Layer
-
-if TYPE_CHECKING:
-    from code_kit.index.queries.selectors import Selector
-    from code_kit.rules.kinds.kind import RuleKind
+lazy from code_kit.index.queries.selectors import Selector, selectors_in
+lazy from code_kit.rules.kinds.kind import RuleKind
+lazy from code_kit.rules.kinds.registry import kind_named, kind_names
 
 SCHEMA_PATH = os.path.join(os.path.dirname(__file__), "schema.json")
 
@@ -35,15 +33,13 @@ class Config:
         self._layer_by_path: dict[str, str | None] = dict(placed or {})
 
     @cached_property
-    def kinds(self) -> list["RuleKind"]:
+    def kinds(self) -> list[RuleKind]:
         """Those of which it has rules."""
-        from code_kit.rules.kinds.registry import kind_named, kind_names
-
         names = kind_names() if self.kinds_in_use is None else self.kinds_in_use
         return [found for kind in map(kind_named, names) if (found := kind(self.document, self.layers)).rules]
 
     @cached_property
-    def for_edits(self) -> "Config":
+    def for_edits(self) -> Config:
         """With only the rules by which a single write is judged."""
         parts = [part for kind in self.kinds for part in kind.for_edits()]
         if parts == self.kinds:
@@ -53,18 +49,14 @@ class Config:
         return config
 
     @cached_property
-    def selectors(self) -> list["Selector"]:
+    def selectors(self) -> list[Selector]:
         """Those of its tags and of its rules."""
-        from code_kit.index.queries.selectors import selectors_in
-
         of_tags = (selector for value in self.document.get("tags", {}).values() for selector in selectors_in(value))
         return list(dict.fromkeys([*of_tags, *(selector for kind in self.kinds for selector in kind.selectors())]))
 
     @property
-    def packages_as_files(self) -> list["Selector"]:
+    def packages_as_files(self) -> list[Selector]:
         """The `package:` selectors that stand for importers or for tagged files, which an outside package has not."""
-        from code_kit.index.queries.selectors import selectors_in
-
         fields = [*self.document.get("tags", {}).values(), *(it.get("from") for it in self.document.get("forbid", ()))]
         return [one for value in fields for one in selectors_in(value) if one.kind == "package" and not one.removes]
 

@@ -36,7 +36,7 @@ class _Level(NamedTuple):
     is_fixed: bool
     """It is less than a whole folder, so it is merged with no other."""
 
-    def depends_on(self, other: "_Level") -> bool:
+    def depends_on(self, other: _Level) -> bool:
         return not self.needs.isdisjoint(other.members)
 
 

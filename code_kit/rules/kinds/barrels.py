@@ -2,22 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from code_kit.index.algorithms.traversal import reachable
 from code_kit.index.graph import where
 from code_kit.index.graph.model import Import
 from code_kit.rules.violation import Violation
-
-if TYPE_CHECKING:
-    from code_kit.index.graph.graph import Graph
+lazy from code_kit.index.graph.graph import Graph
 
 Judge = Callable[[Import, str], Violation | None]
 """Takes an import, and words on the barrel that it came through."""
 
 
 class Barrels:
-    def __init__(self, graph: "Graph", importers: where.Files) -> None:
+    def __init__(self, graph: Graph, importers: where.Files) -> None:
         self._graph = graph
         self._importers = importers
         self.paths: set[str] = set()
@@ -49,7 +46,7 @@ class Barrels:
                     yield violation
 
 
-def arrivals(graph: "Graph", found: Import, barrel_behind: Callable[[Import], str | None]) -> Iterator[Import]:
+def arrivals(graph: Graph, found: Import, barrel_behind: Callable[[Import], str | None]) -> Iterator[Import]:
     """An import of a barrel, as an import of each place that one of its names is passed on from.
 
     `barrel_behind` gives the file in which a name is to be followed further, if any.

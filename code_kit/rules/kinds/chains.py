@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from functools import cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from code_kit.analyzer.loads import passes_client
 from code_kit.index.algorithms.traversal import Targets, between
@@ -11,9 +11,7 @@ from code_kit.index.graph.model import Import
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.known import RuleKey
 from code_kit.rules.violation import MAX_CHAIN_HOPS
-
-if TYPE_CHECKING:
-    from code_kit.index.queries.edges import Edges, Outgoing
+lazy from code_kit.index.queries.edges import Edges, Outgoing
 
 _ON_CLIENT = "//"
 """The search goes by *stops*: a file's path, with this at its end once the chain has passed a `use client` file."""
@@ -31,7 +29,7 @@ class Chains:
     """Those of one rule. A chain ends at its first forbidden target."""
 
     def __init__(
-        self, scope: Scope, rule: RuleKey, edges: "Edges", is_end: Callable[[Import], bool], *, is_partial: bool = False
+        self, scope: Scope, rule: RuleKey, edges: Edges, is_end: Callable[[Import], bool], *, is_partial: bool = False
     ) -> None:
         """It `is_partial` if the rule has other chains too, which may pass the same files."""
         self._scope = scope
@@ -67,7 +65,7 @@ class Chains:
             files = self._search(starts, files)
         yield from self._links(files)
 
-    def _imports(self, paths: Collection[str], files: set[str]) -> "Outgoing":
+    def _imports(self, paths: Collection[str], files: set[str]) -> Outgoing:
         """At least those that end a chain or lead to one of the files."""
         unread = set(paths).difference(self._read)
         self._read |= self._edges.imports_along(
@@ -75,7 +73,7 @@ class Chains:
         )
         return {path: self._read[path] for path in paths}
 
-    def _take(self, outgoing: "Outgoing") -> None:
+    def _take(self, outgoing: Outgoing) -> None:
         """Goes by these imports instead of the files' edges."""
         self._read |= outgoing
         for path, imports in outgoing.items():

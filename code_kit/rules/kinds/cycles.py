@@ -14,6 +14,7 @@ from code_kit.rules.rule import Document, Layer, Problems, Rule
 from code_kit.rules.strictness import widened_fields
 from code_kit.rules.violation import Violation, violation_of
 from code_kit.wording import counted, listed
+lazy from code_kit.rules.kinds import tangles
 
 _RULE = rule_schema(
     "Forbids cycles of imports.",
@@ -39,8 +40,6 @@ class Cycles(RuleKind):
         self._rules = cycle_rules(document)
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
-        from code_kit.rules.kinds import tangles  # Every hook loads the kinds.
-
         for rule in self._rules:
             by, name, advice = rule.by, rule.name, rule.advice
             for tangle, imports in tangles.of_files(scope, rule) if by == "file" else tangles.of_groups(scope, rule):

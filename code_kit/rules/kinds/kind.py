@@ -69,7 +69,7 @@ class RuleKind(ABC):
         own = () if self.is_part_of_layers else self.rules
         return ((rule, self.describe(rule)) for rule in own if rule.covers(path))
 
-    def for_edits(self) -> list["RuleKind"]:
+    def for_edits(self) -> list[RuleKind]:
         """What judges a single write. It may come in parts, of which only some need the whole graph."""
         return [self]
 

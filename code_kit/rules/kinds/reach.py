@@ -17,6 +17,7 @@ from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.rule import Document, Layer, Problems, Rule
 from code_kit.rules.violation import CHAIN_ADVICE, Violation, violation_of
 from code_kit.wording import listed
+lazy from code_kit.index.queries.edges import edges_of
 
 _Files = tuple[set[str], Targets]
 _RULE = rule_schema(
@@ -43,8 +44,6 @@ class Reach(RuleKind):
         self._packages = Globs((name for rule in self.rules for name in rule.document.get("packages", ())), below=False)
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
-        from code_kit.index.queries.edges import edges_of  # Every hook loads the kinds.
-
         for rule in self.rules:
             ends = _Ends(rule)
             starts, last_files = ends.first_and_last_files(scope)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from code_kit.globs import Globs
 from code_kit.index.graph import where
@@ -10,15 +9,13 @@ from code_kit.rules.exceptions import Exceptions
 from code_kit.rules.kinds.barrels import Barrels
 from code_kit.rules.known import NONE_KNOWN, RuleKey
 from code_kit.rules.rule import Document
-
-if TYPE_CHECKING:
-    from code_kit.index.graph.graph import Graph
-    from code_kit.index.queries.places import Places
-    from code_kit.index.queries.tags import Manifests
+lazy from code_kit.index.graph.graph import Graph
+lazy from code_kit.index.queries.places import Places, places_imported
+lazy from code_kit.index.queries.tags import Manifests
 
 
 class Scope:
-    def __init__(self, graph: "Graph", document: Document, ignore: Globs, only: Collection[str] | None) -> None:
+    def __init__(self, graph: Graph, document: Document, ignore: Globs, only: Collection[str] | None) -> None:
         self.graph = graph
         self.document = document
         """The config."""
@@ -37,7 +34,7 @@ class Scope:
         self.known_places: Places | None = None
         self._imported: tuple[where.Files, dict[str, list[str]]] | None = None
 
-    def narrowed(self, only: Collection[str]) -> "Scope":
+    def narrowed(self, only: Collection[str]) -> Scope:
         narrow = Scope(self.graph, self.document, self.ignore, only)
         narrow.exceptions = self.exceptions
         return narrow
@@ -70,16 +67,12 @@ class Scope:
         return listed - left_out
 
     @cached_property
-    def manifests(self) -> "Manifests":
+    def manifests(self) -> Manifests:
         """Where the tags of Nx and Turborepo come from."""
-        from code_kit.index.queries.tags import Manifests
-
         return self.borrowed_tags or Manifests(self.graph.snapshot, self.graph.resolver.finder.kept)
 
-    def places(self, places: Collection[str]) -> "Places":
+    def places(self, places: Collection[str]) -> Places:
         """For selectors. The kinds share the largest that was asked for, and with it what each selector matched."""
-        from code_kit.index.queries.places import Places  # Only a config with selectors needs it.
-
         known = self.known_places
         found = known.covering(places) if known else Places(places, self.graph.options, self.manifests)
         if not known or len(found.all) > len(known.all):
@@ -88,8 +81,6 @@ class Scope:
 
     def places_imported(self, files: where.Files) -> dict[str, list[str]]:
         """What some files import, and perhaps others. For a whole tree the kinds share one answer."""
-        from code_kit.index.queries.places import places_imported
-
         if self.only is not None and files is not where.ALL:
             return places_imported(self.graph, files)
         self.graph.load(files)

@@ -19,6 +19,7 @@ from code_kit.rules.kinds.cycle_rule import CycleRule
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.rule import Rule
 from code_kit.rules.violation import MAX_CHAIN_HOPS
+lazy from code_kit.index.queries.cycles import between_nodes
 
 NodeOf = Callable[[str], str]
 
@@ -87,8 +88,6 @@ def of_files(scope: Scope, rule: CycleRule) -> Iterator[tuple[Tangle, list[Impor
 
 def of_groups(scope: Scope, rule: CycleRule) -> Iterator[tuple[Tangle, list[Import]]]:
     """Likewise, for groups of files."""
-    from code_kit.index.queries.cycles import between_nodes  # Most rules are for files.
-
     graph = scope.graph
     node_of = cache(grouping(graph, rule.by, rule.depth))
     conditions = between_nodes(graph, rule.by, node_of, rule.exclude or None, rule.followed)

@@ -9,6 +9,7 @@ from code_kit.rules.kinds.kind import RuleKind, paths_of, rule_schema
 from code_kit.rules.kinds.scope import Scope
 from code_kit.rules.rule import Rule
 from code_kit.rules.violation import Violation, violation_of
+lazy from code_kit.analyzer.resolution.supplied import is_supplied
 
 
 class UndeclaredPackages(RuleKind):
@@ -20,8 +21,6 @@ class UndeclaredPackages(RuleKind):
     }
 
     def violations(self, scope: Scope) -> Iterator[Violation]:
-        from code_kit.analyzer.resolution.supplied import is_supplied  # It loads the resolver.
-
         graph = scope.graph
         for found in graph.imports(self.files(scope), where.OF_A_PACKAGE):
             name = found.package or ""

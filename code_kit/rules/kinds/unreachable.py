@@ -20,6 +20,7 @@ from code_kit.rules.kinds.selecting import captures_of, in_words, loads_in_words
 from code_kit.rules.rule import Document, Layer, Problems, Rule
 from code_kit.rules.strictness import widened_fields
 from code_kit.rules.violation import Violation, violation_of
+lazy from code_kit.index.queries.entry_points import entry_points, exported_by_pattern
 
 _KEYS = ("entries", "paths", "exclude", "through")
 _ADVICE = 'Import it or delete it. If it is run on its own, it belongs under "entries".'
@@ -56,8 +57,6 @@ class _Reachability(Rule):
 
     def unreached(self, scope: Scope) -> set[str]:
         """A file that several values of the captures cover may be reached from the entries of any."""
-        from code_kit.index.queries.entry_points import entry_points, exported_by_pattern  # It loads the resolver.
-
         graph, files, targets = scope.graph, self.files(scope), self._followed(scope)
         starts = set(targets) if self.is_for_orphans else set()
         if self.has_implicit_entries:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from code_kit.analyzer.extraction.found import Extraction
 from code_kit.analyzer.languages import dialect_of
@@ -22,9 +21,8 @@ from code_kit.rules.rewriting.origins import Offer, Origins
 from code_kit.rules.rewriting.shared_layers import shared_layers
 from code_kit.rules.violation import Violation
 from code_kit.wording import listed
-
-if TYPE_CHECKING:
-    from code_kit.rules.rewriting.remedies import Remedies
+lazy from code_kit.analyzer.extraction.uses import used_only_as_types
+lazy from code_kit.rules.rewriting.remedies import Remedies
 
 _MAX_FINDINGS = 50
 _MAX_OFFERS = 8
@@ -173,8 +171,6 @@ class _Adviser:
         tsconfig = self._graph.resolver.importer(self._graph.project.from_top(found.source)).tsconfig
         if not tsconfig or not tsconfig.emit.keeps_unused:
             return False
-        from code_kit.analyzer.extraction.uses import used_only_as_types  # A whole parse, which few projects need.
-
         uses = used_only_as_types(self._graph.snapshot.content(found.source) or b"", dialect_of(found.source))
         return (found.line, found.specifier, False) in (use[:3] for use in uses)
 
@@ -187,9 +183,7 @@ class _Adviser:
         return bool(level)
 
     @cached_property
-    def _remedies(self) -> "Remedies":
-        from code_kit.rules.rewriting.remedies import Remedies  # Only where there is another import to name.
-
+    def _remedies(self) -> Remedies:
         return Remedies(self._graph)
 
 

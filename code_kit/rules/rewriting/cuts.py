@@ -11,6 +11,7 @@ from code_kit.index.queries.followed import Followed
 from code_kit.rules.config.model import Config
 from code_kit.rules.kinds.cycles import cycle_rules
 from code_kit.rules.rewriting.origins import Origins
+lazy from code_kit.rules.rewriting.remedies import Remedies
 
 Edge = tuple[str, str]
 
@@ -56,8 +57,6 @@ def _replacements(graph: Graph, imports: dict[Edge, list[Import]]) -> dict[Edge,
     candidates = {edge: targets for edge, targets in ends.items() if targets.isdisjoint(edge)}
     if not candidates:
         return {}
-    from code_kit.rules.rewriting.remedies import Remedies  # It brings the parser.
-
     remedies, replacements = Remedies(graph), {}
     for edge, targets in candidates.items():
         with contextlib.suppress(ValueError):

@@ -1,13 +1,11 @@
 """What other tools that keep files in a project add to its rules."""
 
 import os
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from code_kit.rules.config.model import Config
 from code_kit.rules.rule import Document
-
-if TYPE_CHECKING:
-    from code_kit.index.snapshots.listing import Listing
+lazy from code_kit.index.snapshots.listing import Listing
 
 
 class Adapter(NamedTuple):
@@ -22,7 +20,7 @@ class Adapter(NamedTuple):
     def is_detected(self, root: str) -> bool:
         return os.path.exists(os.path.join(root, self.marker))
 
-    def is_detected_in(self, snapshot: "Listing") -> bool:
+    def is_detected_in(self, snapshot: Listing) -> bool:
         return snapshot.is_folder(snapshot.project.from_top(self.marker.rstrip("/")))
 
     def is_switched_off(self, config: Config) -> bool:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from code_kit.index.project import CONFIG_PATH, Project, locate
 from code_kit.index.snapshots.ignores import is_ignored
@@ -10,9 +9,9 @@ from code_kit.rules.config.model import Config
 from code_kit.rules.team.actors import Actor, identify
 from code_kit.rules.team.ownership import LANE_PATH, Team
 from code_kit.rules.team.writes import outside_problem, reserved_problem, write_problem
-
-if TYPE_CHECKING:
-    from code_kit.analyzer.shell.commands import Command
+lazy from code_kit.analyzer.shell.commands import Command
+lazy from code_kit.rules.team.shell.commits import prepare_commits
+lazy from code_kit.rules.team.shell.judge import ScriptJudge
 
 AllowTime = Callable[[float], None]
 
@@ -50,10 +49,8 @@ class Agent:
             return reserved_problem(actor, path)
         return problem
 
-    def shell_problem(self, script: str, commands: list["Command"], cwd: str, allow: AllowTime) -> str | None:
+    def shell_problem(self, script: str, commands: list[Command], cwd: str, allow: AllowTime) -> str | None:
         """A script that passes has the commits that it will make entered in the approval log."""
-        from code_kit.rules.team.shell.judge import ScriptJudge
-
         checkout = self.checkout_at(cwd)
         judge = ScriptJudge(checkout, self.actor_in(checkout), script, commands)
         if problem := judge.problem():
@@ -62,6 +59,4 @@ class Agent:
             return None
         if not self.has_config:
             return f"Nothing is committed until {CONFIG_PATH} is mended. To see what is wrong, run: code-kit check"
-        from code_kit.rules.team.shell.commits import prepare_commits
-
         return prepare_commits(judge.commits, self.actor_in, allow, session=self._session, agent=self.id)

@@ -14,6 +14,9 @@ from code_kit.rules.config.model import Config
 from code_kit.rules.team.config import Check, FileCommands
 from code_kit.rules.team.ownership import Team
 from code_kit.rules.team.running import MISSING, Runner
+lazy from code_kit.index.queries.affected import ChangedFiles, affected_files, packages_holding
+lazy from code_kit.index.snapshots.commits import head_tree
+lazy from code_kit.index.workspace import Workspace, ask_once
 
 _POST_EDIT_SECONDS = 80
 _FILE_VARIABLE = "CODE_KIT_FILE"
@@ -76,9 +79,6 @@ def _folders(team: Team, check: Check, files: list[str]) -> list[str]:
 
 def _files_of_dependents(team: Team, changed: frozenset[str], since: str | None) -> list[str]:
     """Every file of the packages that import a changed file, however indirectly."""
-    from code_kit.index.queries.affected import ChangedFiles, affected_files, packages_holding
-    from code_kit.index.snapshots.commits import head_tree
-    from code_kit.index.workspace import Workspace, ask_once
 
     def find(workspace: Workspace) -> list[str]:
         graph, change = (

@@ -65,7 +65,7 @@ class Team:
         """These fields of the config, with the defaults and the adapters' additions."""
         return {key: self._document.get(key) for key in keys}
 
-    def seen_from(self, other: Project) -> "Team":
+    def seen_from(self, other: Project) -> Team:
         """These rules in the worktree that `other` lies in, if it is another worktree of this repository."""
         own = self.project
         if other.top == own.top or not own.common_dir or other.common_dir != own.common_dir:

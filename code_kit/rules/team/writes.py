@@ -9,6 +9,7 @@ from code_kit.rules.team.actors import Actor
 from code_kit.rules.team.ownership import APPROVALS_PATH, LANE_PATH, LOG_PATH, Team
 from code_kit.rules.team.prerequisites import design_problem, spec_check_problem
 from code_kit.rules.team.secret_files import secret_problem
+lazy from code_kit.rules.team.approvals import Approvals, main_root
 
 
 def write_problem(team: Team, actor: Actor, path: str, *, deletes: bool = False) -> str | None:
@@ -22,8 +23,6 @@ def write_problem(team: Team, actor: Actor, path: str, *, deletes: bool = False)
     is_own = actor.owns(team, path)
     protection = None if actor.is_lead else team.protection_of(path)
     if protection or not is_own:
-        from code_kit.rules.team.approvals import Approvals
-
         approvals = Approvals(team, actor)
         if approvals.covering_install(path):
             return None
@@ -73,8 +72,6 @@ def check_owners_problem(team: Team, actor: Actor, path: str) -> str | None:
 
 def outside_problem(team: Team, actor: Actor, path: str) -> str | None:
     """For a real, absolute path that lies outside the project."""
-    from code_kit.rules.team.approvals import main_root
-
     if problem := reserved_problem(actor, path):
         return problem
     globs = []

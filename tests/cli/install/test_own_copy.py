@@ -102,7 +102,7 @@ def test_personal_hooks_and_another_copys_doctor_run_nothing_of_the_project(laye
 
 @pytest.mark.parametrize(
     ("lockfile", "command"),
-    [("package-lock.json", "npm ci"), ("pnpm-lock.yaml", "corepack pnpm install"), ("other", "npm install")],
+    [("package-lock.json", "npm ci"), ("pnpm-lock.yaml", "npx --yes corepack pnpm"), ("other", "npm install")],
 )
 def test_the_workflow_needs_no_source(layered, lockfile, command):
     layered.write({"package.json": PINNED, lockfile: ""}).run(*WORKFLOW)

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from code_kit.analyzer.shell.arguments import Arguments
 from code_kit.analyzer.shell.commands import Command, path_from, unescape
 from code_kit.cli.hooks.edits import Edit, append, write
+lazy from code_kit.cli.hooks.edits.patches import edits_in
 
 
 def edits_of(commands: list[Command]) -> Iterator[Edit]:
     for command in commands:
         arguments = command.words[1:]
         if command.program in ("apply_patch", "applypatch"):
-            from code_kit.cli.hooks.edits.patches import edits_in
-
             yield from edits_in(_input(command) or "".join(arguments[:1]), command.cwd)
         elif (text := _output(command)) is not None:
             files = list(command.outputs)

@@ -9,6 +9,7 @@ from code_kit.cli.hooks.team.leads import TeamConfigs
 from code_kit.cli.reporters.terminal import printable_lines
 from code_kit.rules.team.agent import Agent, AllowTime
 from code_kit.rules.team.ownership import Team
+lazy from code_kit.cli.hooks.team.after import afterwards
 
 
 def team_answer(event: Event, configs: TeamConfigs, allow_time: AllowTime) -> Answer:
@@ -20,8 +21,6 @@ def team_answer(event: Event, configs: TeamConfigs, allow_time: AllowTime) -> An
     if event.kind == BEFORE:
         answers = [_before_tool(event, agent, allow_time) for agent in agents]
     else:
-        from code_kit.cli.hooks.team.after import afterwards
-
         answers = [afterwards(event, it, _edited(event, it), allow_time) for it in agents if it.has_config]
     return Answer(*map(printable_lines, combined(answers)))
 

@@ -39,7 +39,7 @@ class Pattern(NamedTuple):
         """The plugin tries ever longer ends of a path. These patterns match the shortest, or never."""
         return self.mode == "full" or (self.mode == "file" and "/" not in self.glob)
 
-    def may_overlap(self, other: "Pattern") -> bool:
+    def may_overlap(self, other: Pattern) -> bool:
         """Whether both may match one path from the same place."""
         for short, long in ((self, other), (other, self)):
             depth = max(glob.count("/") for glob in short.globs)

@@ -21,7 +21,7 @@ class Setting(NamedTuple):
     def first_option(self) -> Any:
         return self.options[0] if self.options else {}
 
-    def of_same_plugin(self) -> list["Setting"]:
+    def of_same_plugin(self) -> list[Setting]:
         plugin = self.name.rpartition("/")[0]
         return [other for other in settings_in(self.file, self.translation) if other.name.startswith(plugin + "/")]
 

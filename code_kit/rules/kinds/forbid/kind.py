@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Hashable, Iterator, Mapping, Set
 from itertools import repeat
-from typing import TYPE_CHECKING
 
 from code_kit.analyzer.loads import EAGER, LAZY, NEVER
 from code_kit.documents import field, strings
@@ -18,10 +17,9 @@ from code_kit.rules.kinds.selecting import captures_of, files_around, may_select
 from code_kit.rules.rule import Document, JsonPath, Layer, Problems, Rule
 from code_kit.rules.violation import Violation
 from code_kit.wording import suggestion
-
-if TYPE_CHECKING:
-    from code_kit.rules.kinds.forbid.imports import ImportSearch
-    from code_kit.rules.kinds.forbid.transitive import ChainSearch
+lazy from code_kit.rules.kinds.forbid.imports import ImportSearch
+lazy from code_kit.rules.kinds.forbid.transitive import ChainSearch
+lazy from code_kit.rules.kinds.unmatched import unmatched_selectors
 
 _CONDITIONS = ("loads", "typeOnly", "names", "specifier", "declaredIn")
 _RULE = rule_schema(
@@ -99,8 +97,6 @@ class Forbid(RuleKind):
         return {path for search, rule in self._searches(scope) for path in search.files_read(rule)}
 
     def blinded(self, scope: Scope, broken: Set[str]) -> Iterator[str]:
-        from code_kit.rules.kinds.unmatched import unmatched_selectors
-
         unresolved = {found.source for found in scope.graph.imports(where.LOADED, where.UNRESOLVED, where.PASSED_ON)}
         hiding = unresolved.union(broken)
         for search, rule in self._searches(scope):
@@ -141,15 +137,11 @@ class Forbid(RuleKind):
         packages = (one for rule in self._rules for one in rule.targets if one.kind == "package" and not one.removes)
         return [selector.with_captures(()).value.replace("*", "sample") for selector in packages]
 
-    def _searches(self, scope: Scope) -> Iterator[tuple["ImportSearch | ChainSearch", ForbidRule]]:
+    def _searches(self, scope: Scope) -> Iterator[tuple[ImportSearch | ChainSearch, ForbidRule]]:
         # Every hook loads the kinds, and few need these.
         if transitive := [rule for rule in self._rules if rule.is_transitive]:
-            from code_kit.rules.kinds.forbid.transitive import ChainSearch
-
             yield from zip(repeat(ChainSearch(scope)), transitive)
         if direct := [rule for rule in self._rules if not rule.is_transitive]:
-            from code_kit.rules.kinds.forbid.imports import ImportSearch
-
             yield from zip(repeat(ImportSearch(scope, scope.files(files_around(self._sources)))), direct)
 
 

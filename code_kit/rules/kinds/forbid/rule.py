@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
 
 from code_kit.analyzer.languages import DECLARATIONS
 from code_kit.analyzer.loads import EAGER, NEVER
@@ -18,10 +17,8 @@ from code_kit.patterns import searcher
 from code_kit.rules.kinds.selecting import in_words, loads_in_words
 from code_kit.rules.rule import Document, Rule
 from code_kit.rules.violation import CHAIN_ADVICE
-
-if TYPE_CHECKING:
-    from code_kit.analyzer.resolution.packages import Package
-    from code_kit.index.graph.graph import Graph
+lazy from code_kit.analyzer.resolution.packages import Package
+lazy from code_kit.index.graph.graph import Graph
 
 _FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 SEVERAL, UNLISTED = "several", "none"
@@ -96,7 +93,7 @@ class ForbidRule(Rule):
         """Whether an import meets `loads`. That may parse the importer, so it is asked last."""
         return self.loads is None or found.loads in self.loads
 
-    def meets_conditions(self, found: Import, graph: "Graph") -> bool:
+    def meets_conditions(self, found: Import, graph: Graph) -> bool:
         """All but `loads`."""
         document = self.document
         if "specifier" in document and not self.takes_specifier(found.specifier):
@@ -117,7 +114,7 @@ class ForbidRule(Rule):
         names = spellings(found.package or "")
         return not taking or any(any(match_names(one.value, names).values()) for one in taking if one.kind == "package")
 
-    def is_declared_so(self, owner: "Package | None", package: str) -> bool:
+    def is_declared_so(self, owner: Package | None, package: str) -> bool:
         """Whether a package.json lists a package as `declaredIn` says."""
         wanted = self.declared_in
         if not owner or package not in owner.dependencies:
@@ -161,7 +158,7 @@ class ForbidRule(Rule):
             yield "with `import type`" if document["typeOnly"] else "unless with `import type`"
 
 
-def owner_of(graph: "Graph", folder: str) -> "Package | None":
+def owner_of(graph: Graph, folder: str) -> Package | None:
     return graph.resolver.packages.project(graph.project.from_top(folder))
 
 

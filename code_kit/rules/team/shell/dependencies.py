@@ -4,6 +4,7 @@ import re
 
 from code_kit.analyzer.shell.arguments import Arguments
 from code_kit.analyzer.shell.commands import Command, path_from
+lazy from code_kit.rules.team.shell.workspaces import listed_by_all
 
 _FOLDER_OPTIONS = ("--prefix", "--cwd", "--dir", "-C")
 _FILTER_OPTIONS = ("--filter", "--filter-prod", "-F")
@@ -57,8 +58,6 @@ def added_packages(command: Command) -> list[str]:
     names = [_name(specifier, manager) for specifier in specifiers if not _NO_PACKAGE.fullmatch(specifier)]
     is_global = arguments.has("-g", "--global") or "global" in (operands[0], *arguments.values("--location"))
     if names and manager in _NODE_MANAGERS and not is_global:
-        from code_kit.rules.team.shell.workspaces import listed_by_all
-
         folder = path_from(command.cwd, [".", *arguments.values(*_FOLDER_OPTIONS)][-1])
         listed = listed_by_all(folder, _selectors(manager, arguments))
         names = [name for name in names if name not in listed]

@@ -17,6 +17,8 @@ from code_kit.rules.team.shell.git_hooks import overrides_hooks_path, skips_hook
 from code_kit.rules.team.shell.history import History
 from code_kit.rules.team.shell.prose import Script
 from code_kit.rules.team.writes import reserved_problem, write_problem
+lazy from code_kit.rules.team.approvals import Approvals
+lazy from code_kit.rules.team.shell.rewrites import rewrite_problem
 
 _LOG_NAME = os.path.basename(LOG_PATH)
 _STARTS_CODE_KIT = ("code-kit", "npx", "npm", "pnpm", "pnpx", "yarn", "bun", "bunx", "uv", "uvx", "pipx", "python")
@@ -53,8 +55,6 @@ class ScriptJudge:
                 yield "A download may not be run unread. Save it to a file, and ask the person to look at it."
             yield from map(self._protected_problem, written_by(command))
             if words := _rewriting_words(command):
-                from code_kit.rules.team.shell.rewrites import rewrite_problem  # It brings all of the graph's code.
-
                 yield rewrite_problem(self._team.seen_from(locate(command.cwd)), self._actor, command, words)
         yield self._dependency_problem()
         for rule in self._team.blocked_commands:
@@ -85,8 +85,6 @@ class ScriptJudge:
             return None
         if self._actor.is_read_only:
             return f"No dependency may be added by {self._actor.label}, which is read-only."
-        from code_kit.rules.team.approvals import Approvals
-
         approvals = Approvals(self._team, self._actor)
         if missing := [package for package in packages if not approvals.in_force(approval_name(package))]:
             how_to = approvals.how_to_get(list(map(approval_name, missing)))
