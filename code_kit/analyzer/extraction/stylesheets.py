@@ -7,6 +7,8 @@ from code_kit.analyzer.extraction.sites import Site
 from code_kit.analyzer.extraction.tokens import text_of
 
 _STRING = rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
+# As in CSS, an unclosed string ends with its line. Otherwise each quote in it would start a search to that end.
+_SKIPPED_STRING = rb""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 _BLOCK_COMMENT = rb"/\*(?s:.*?)(?:\*/|\Z)"
 # In the indented syntax a comment needs no end: it takes the lines that are indented below it.
 _INDENTED_COMMENT = rb"(?m:^)(?P<indent>[ \t]*+)/[*/][^\n]*+(?:\n++(?P=indent)[ \t][^\n]*+)*+"
@@ -29,7 +31,7 @@ _ELSEWHERE = ("sass:", "http:", "https:", "//", "data:")
 def style_sites(source: bytes, dialect: str) -> Iterator[Site]:
     if not any(clue in source for clue in _CLUES):
         return
-    for match in re.finditer(rb"%b|%b|url\([^'\")\s]*+|%b" % (_COMMENTS[dialect], _STRING, _RULE), source):
+    for match in re.finditer(rb"%b|%b|url\([^'\")\s]*+|%b" % (_COMMENTS[dialect], _SKIPPED_STRING, _RULE), source):
         if match["rule"]:
             yield from _arguments(source, match, dialect)
 

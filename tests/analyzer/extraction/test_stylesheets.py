@@ -22,6 +22,11 @@ def test_imports(dialect, source, expected):
     assert problems == []
 
 
+def test_an_unclosed_string_ends_with_its_line():
+    imports = extract(b"a { content: 'x @import \"b\";\n}\n@import 'c';", "css").imports
+    assert [item[1] for item in imports] == ["c"]
+
+
 def test_an_interpolated_specifier_is_reported():
     assert [problem[:2] for problem in extract(b"\n@import '@{theme}/a';", "less").problems] == [(2, "computed")]
 
