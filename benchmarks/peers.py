@@ -10,9 +10,9 @@ from benchmarks import SetupError
 from benchmarks.layers import Layer, Pair
 from benchmarks.processes import Outcome, output_of
 
-VERSIONS = {"fallow": "3.54.0", "rev-dep": "2.19.1", "dependency-cruiser": "18.9.1"}
+VERSIONS = {"fallow": "4.3.0", "rev-dep": "2.19.1", "dependency-cruiser": "18.9.1"}
 _TYPESCRIPT = "5.9.3"  # dependency-cruiser reads TypeScript only with the compiler beside it.
-_MIN_NODE = 22
+_MIN_NODE = 26
 _PROGRAMS = {
     # The native binaries, because their Node wrappers would add a start-up that the tools do not need.
     "fallow": "@fallow-cli/*/fallow",

@@ -24,9 +24,11 @@ class NpmProject(Repo):
         for name in filter(shutil.which, _PROGRAMS):
             (programs / name).symlink_to(shutil.which(name))
         self.env = {name: value for name, value in os.environ.items() if name.startswith("GIT_")}
-        self.env |= {"PATH": str(programs), "HOME": str(folder), "npm_config_update_notifier": "false"}
-        self.env |= {"npm_config_registry": registry} if registry else {"npm_config_offline": "true"}
-        self.env |= {"npm_config_audit": "false", "npm_config_ignore_scripts": "true"}
+        self.env |= {"PATH": str(programs), "HOME": str(folder), "npm_config_audit": "false"}
+        settings = {"update_notifier": "false", "ignore_scripts": "true"}
+        settings |= {"registry": registry} if registry else {"offline": "true"}
+        # pnpm does not read npm's variables.
+        self.env |= {f"{tool}_config_{name}": value for tool in ("npm", "pnpm") for name, value in settings.items()}
         self.write({"package.json": {"name": "project", "private": True}, ".gitignore": "node_modules\n"})
 
     def add(self, manager, *packages):
