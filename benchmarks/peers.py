@@ -90,7 +90,7 @@ def config_files(layers: list[Layer], *, has_tsconfig: bool, with_cycles: bool =
 
 def arguments(name: str, layers: list[Layer], *, cached: bool, with_cycles: bool) -> list[str]:
     if name == "fallow":
-        only = [] if with_cycles else ["--boundaries"]
+        only = [] if with_cycles else ["--only-rules", "boundary-violation"]
         return ["architecture", *only, "-q", "--format", "json", *([] if cached else ["--no-cache"])]
     if name == "rev-dep":
         return ["config", "run", "--format", "json"]
@@ -109,7 +109,8 @@ def violations(name: str, outcome: Outcome) -> set[Pair]:
         raise ValueError("wrong exit code")
     document = json.loads(outcome.stdout)
     if name == "fallow":
-        return {(found["from_path"], found["to_path"]) for found in document["boundary_violations"]}
+        details = (found["details"] for found in document["findings"] if found["rule"] == "boundary-violation")
+        return {(found["from_path"], found["to_path"]) for found in details}
     issues = document["rules"][0]["checks"]["moduleBoundaries"]["issues"]
     return {(found["filePath"], found["importPath"]) for found in issues or ()}
 

@@ -49,8 +49,8 @@ TOOLS = (
     ),
     Tool(
         "fallow",
-        r"\.fallowrc\.jsonc?|\.?fallow\.toml",
-        "boundaries|rulePacks|extends",
+        r"\.fallowrc\.jsonc?|\.?fallow\.toml|fallow\.config\.m?[jt]s",
+        "boundaries|rulePacks|bannedDependencies|extends",
         fallow.recognises,
         fallow.translate,
     ),

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from importing_support import each_importing_all, translated
 from rule_support import importing
@@ -73,9 +75,9 @@ def test_toml_extends_and_the_checks_that_are_on_by_default():
     outcome = translated("fallow.toml", toml, {"base.json": {"boundaries": BOUNDARIES}})
     assert [rule["mode"] for rule in outcome.config["forbid"]] == ["warn"]
     assert "cycles" in outcome.config
-    assert "unlisted-dependencies" in outcome.untranslated
-    assert "unused-files" not in outcome.untranslated
-    with pytest.raises(UserError, match="fallow config"):
+    assert "unlisted-dependency" in outcome.untranslated
+    assert "unused-file" not in outcome.untranslated
+    with pytest.raises(UserError, match="fallow config show"):
         translated(".fallowrc.json", {"extends": "https://example.com/base.json"})
 
 
@@ -90,3 +92,74 @@ def test_banned_imports():
     outcome = judged(files=files, rulePacks=["pack.json"])
     assert outcome.pairs == {("src/ui/a.ts", "moment"), ("src/ui/b.ts", "moment"), ("src/ui/b.ts", "@a/ui")}
     assert "team/calls" in outcome.untranslated
+
+
+def test_a_pack_inside_the_config_with_names_and_exact_specifiers():
+    banned = {"id": "a", "kind": "banned-import", "specifiers": ["lib"], "denyNames": ["a"], "matchSubpaths": False}
+    files = {
+        "denied.ts": "import { a } from 'lib';",
+        "later.ts": "import('lib');",
+        "fine.ts": "import { b } from 'lib'; import { a } from 'lib/x';",
+    }
+    outcome = judged(files=files, rulePacks=[{"name": "team", "rules": [banned]}])
+    assert outcome.pairs == {("denied.ts", "lib"), ("later.ts", "lib")}
+
+
+@pytest.mark.parametrize(
+    ("fields", "modes"),
+    [
+        ({}, ["block"]),
+        ({"rules": {"circular-dependency": "off"}}, []),
+        ({"rules": {"circular-dependencies": "warn"}}, ["warn"]),
+        ({"rules": {"cycles": "off"}}, []),
+        ({"rules": {"circular-dependency": "warn", "cycles": "off"}}, ["warn"]),
+        ({"overrides": [{"files": ["*.ts"], "rules": {"cycles": "off"}}]}, []),
+        ({"ignoreFindings": ["*.ts"]}, []),
+        ({"ignoreFindings": ["a.ts"]}, ["block"]),
+    ],
+)
+def test_the_severity_of_cycles_under_each_of_its_names(fields, modes):
+    outcome = translated(".fallowrc.json", fields, each_importing_all("a.ts", "b.ts"))
+    assert list({"block" if found.blocks else "warn" for found in outcome.violations}) == modes
+
+
+def test_of_the_banned_dependencies_the_most_specific_counts():
+    banned = {"lodash": {"reason": "Large.", "replacement": "remeda"}, "lodash/fp": {"severity": "warn"}}
+    banned |= {"@old/*": "", "@old/ok": {"severity": "off"}}
+    specifiers = ["lodash/get", "npm:lodash@4/get", "lodash/fp/x", "lodash-es", "@old/a/b", "@old/ok/x", "moment"]
+    files = {f"{number}.ts": importing(specifier) for number, specifier in enumerate(specifiers)}
+    files["base.json"] = {"bannedDependencies": ["moment"]}
+    outcome = judged(files=files, bannedDependencies=banned, extends="base.json", rules={"policy-violation": "warn"})
+    verdicts = {found.entry.source: found.blocks for found in outcome.violations}
+    assert verdicts == {"0.ts": True, "1.ts": True, "2.ts": False, "4.ts": True, "6.ts": True}
+    assert "Large. Use remeda instead." in [rule.get("why") for rule in outcome.config["forbid"]]
+
+
+def test_a_ban_that_another_replaces_in_some_files_is_listed():
+    outcome = judged(bannedDependencies={"lodash": "", "lodash/fp": {"files": ["src/**"]}})
+    assert "banned-dependency:lodash, for lodash/fp outside the files of its own entry" in outcome.untranslated
+
+
+@pytest.mark.parametrize(
+    ("entry", "ignored", "expected"),
+    [
+        ({"workspaces": ["@w/*"]}, [], "packages/a packages/b"),
+        ({"workspaces": [".", "packages/a"]}, [], "src packages/a"),
+        ({"allowWorkspaces": ["."]}, [], "packages/a packages/b"),
+        ({"workspaces": ["packages/**"], "allowWorkspaces": ["@w/a"]}, [], "packages/b"),
+        ({"files": ["packages/**"], "exclude": ["**/b/**"]}, [], "packages/a"),
+        ({}, ["packages/*", "!@w/b"], "src packages/b"),
+    ],
+)
+def test_the_workspaces_of_a_banned_dependency(entry, ignored, expected):
+    files = {f"{folder}/x.ts": importing("moment") for folder in ("src", "packages/a", "packages/b")}
+    files |= {f"packages/{name}/package.json": {"name": f"@w/{name}"} for name in "ab"}
+    files["package.json"] = {"name": "root", "workspaces": ["packages/*"]}
+    outcome = judged({}, files, bannedDependencies={"moment": entry}, ignoreWorkspaces=ignored)
+    assert outcome.pairs == {(f"{folder}/x.ts", "moment") for folder in expected.split()}
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="It takes Node to evaluate a script.")
+def test_a_config_that_is_a_script():
+    script = "const banned: string[] = ['moment']; export default { bannedDependencies: banned };"
+    assert translated("fallow.config.mts", script, {"a.ts": importing("moment")}).pairs == {("a.ts", "moment")}
