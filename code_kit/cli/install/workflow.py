@@ -36,7 +36,11 @@ jobs:
         run: {run}
 """
 _PYTHON = "3.15"
-_EARLIER_PYTHON = re.compile(rb'(?<=python-version: ")3\.12(?="\s+- name: Install code-kit\s)')
+# The last that is set up before code-kit is installed.
+_TOO_OLD_PYTHON = re.compile(
+    rb"""(python-version: *["']?)3\.(?:1[0-4]|\d)(?:\.\w+)?\b(?=(?:(?!python-version:).)*name: Install code-kit\s)""",
+    re.DOTALL,
+)
 _WITH_PIP = {
     "install": f"""\
       - uses: actions/setup-python@v6
@@ -73,7 +77,11 @@ _RUN = f"""|
           base="${{GITHUB_BASE_REF:-${{queued%/pr-*}}}}"
           {_VERIFY.format("base")}"""
 _CURRENT = {"triggers": "on: [pull_request, merge_group]", "run": _RUN} | _WITH_PIP
-_WITHOUT_QUEUE = {"triggers": "on: pull_request", "run": _VERIFY.format("GITHUB_BASE_REF")} | _WITH_PIP
+_WITHOUT_QUEUE = _WITH_PIP | {
+    "triggers": "on: pull_request",
+    "install": _WITH_PIP["install"].replace(_PYTHON, "3.12"),
+    "run": _VERIFY.format("GITHUB_BASE_REF"),
+}
 """As earlier versions wrote it."""
 
 
@@ -96,10 +104,13 @@ def with_workflow(project: Project, option: str | None) -> tuple[FileChange, str
             f"from a remote git URL.\nSay where CI gets it: code-kit install --workflow --source {EXAMPLE}"
         )
     is_kept = old_sources and not _is_as_written(project, file.old or b"", _WITHOUT_QUEUE)
-    text = _with_current_python(file.old) if file.old and is_kept else _text(project, _CURRENT)
+    text = file.old if file.old and is_kept else _text(project, _CURRENT)
+    if not is_kept and b"\r\n" in (file.old or b""):
+        text = text.replace(b"\n", b"\r\n")
     quoted = json.dumps(source).encode() if source else old_sources[0]
     note = "The workflow keeps its source. Change it with --source."
     if source:
+        text = _TOO_OLD_PYTHON.sub(rb"\g<1>" + _PYTHON.encode(), text)  # On that, pip would refuse this release.
         reason = "as --source says" if option else "where this copy came from"
         note = f"The workflow installs code-kit from {source}, {reason}. CI needs access to that."
     if b"merge_group" not in text:
@@ -149,13 +160,7 @@ def _working_directory(folder: str) -> str:
 
 
 def _is_as_written(project: Project, text: bytes, *editions: dict[str, str]) -> bool:
-    plain = _SOURCE.sub(b'""', _with_current_python(text).replace(b"\r\n", b"\n"))
-    return plain in (_text(project, edition) for edition in editions)
-
-
-def _with_current_python(text: bytes) -> bytes:
-    """On the Python that an earlier release chose, pip would refuse to install this one."""
-    return _EARLIER_PYTHON.sub(_PYTHON.encode(), text)
+    return _SOURCE.sub(b'""', text.replace(b"\r\n", b"\n")) in (_text(project, edition) for edition in editions)
 
 
 def _name(project: Project) -> str:

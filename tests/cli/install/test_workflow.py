@@ -117,14 +117,24 @@ def test_a_workflow_from_before_merge_queues_is_brought_up_to_date_unless_it_was
     earlier = current[: current.rindex("run: ")].replace("[pull_request, merge_group]", "pull_request")
     earlier += 'run: code-kit verify --base "origin/$GITHUB_BASE_REF" --branch "$GITHUB_HEAD_REF" --no-checks'
     earlier += " --format github\n"
-    earlier, with_new_python = earlier.replace('"3.15"', '"3.12"'), earlier
-    assert earlier != with_new_python
+    earlier = earlier.replace('"3.15"', '"3.12"')
     layered.write({WORKFLOW: earlier}).run(*INSTALL)
     assert layered.read(WORKFLOW) == current
+    layered.write({WORKFLOW: earlier.replace("\n", "\r\n")}).run(*INSTALL)
+    assert (layered.root / WORKFLOW).read_bytes() == current.replace("\n", "\r\n").encode()
     assert "does not run in a merge queue" in layered.write({WORKFLOW: earlier + "# Ours.\n"}).run(*INSTALL).stdout
-    assert layered.read(WORKFLOW) == with_new_python + "# Ours.\n"
+    assert layered.read(WORKFLOW) == earlier + "# Ours.\n"
     layered.write({WORKFLOW: earlier}).run(*INSTALL, "--remove")
     assert WORKFLOW not in tree(layered)
+
+
+@pytest.mark.parametrize("form", ['"{}"', "'{}' # Ours.", '"{}"\n          cache: pip\n      - run: npm ci'])
+def test_a_new_source_gets_a_python_that_it_runs_on(layered, form):
+    layered.run(*INSTALL, "--source", SOURCE)
+    other_job = "  other:\n    steps:\n      - with:\n          python-version: '3.12'\n"
+    edited = layered.read(WORKFLOW).replace("jobs:\n", "jobs:\n" + other_job) + other_job
+    layered.write({WORKFLOW: edited.replace('"3.15"', form.format("3.12"))}).run(*INSTALL, "--source", SOURCE)
+    assert layered.read(WORKFLOW) == edited.replace('"3.15"', form.format("3.15"))
 
 
 def test_a_workflow_alone_needs_no_agent_restarted(layered):
