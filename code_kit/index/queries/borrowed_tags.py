@@ -1,4 +1,4 @@
-"""The tags and package names that another snapshot gives a snapshot's projects. Rules go by both."""
+"""The tags, names and borders that another snapshot gives a snapshot's projects. Rules go by all three."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
@@ -8,7 +8,7 @@ from code_kit.index.snapshots.base import Snapshot
 from code_kit.paths import basename, below, join, parent, upwards
 
 NamesOf = Callable[[Manifests, str], list[str]]
-"""`Manifests.tags_of` or `Manifests.package_of`."""
+"""`Manifests.tags_of`, `package_of` or `starts_here`."""
 
 
 class BorrowedTags(Manifests):
@@ -27,6 +27,9 @@ class BorrowedTags(Manifests):
 
     def package_of(self, folder: str) -> list[str]:
         return self._borrowed(Manifests.package_of, folder)
+
+    def starts_here(self, folder: str) -> list[str]:
+        return self._borrowed(Manifests.starts_here, folder) if folder in self._folders else []
 
     def changes(self, names_of: NamesOf) -> Iterator[tuple[str, list[str], list[str]]]:
         """Each project whose names differ: its folder, those in the other snapshot, and its own."""

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
-from code_kit.paths import join, parent, upwards
+from code_kit.paths import parent
 lazy from code_kit.index.graph.graph import Graph
+lazy from code_kit.index.queries.tags import Manifests
 
 GROUPINGS = ("folder", "package", "layer", "file")
 CYCLE_GROUPINGS = (*GROUPINGS, "project")
@@ -16,8 +17,13 @@ _NO_PROJECT = "(no project)"
 UNGROUPED = {NO_LAYER, _NO_PROJECT}
 
 
-def grouping(graph: Graph, by: str, depth: int = DEFAULT_DEPTH) -> Callable[[str], str]:
-    """Gives the node of a root-relative path. `by` is in CYCLE_GROUPINGS, and a folder is cut to `depth` segments."""
+def grouping(
+    graph: Graph, by: str, depth: int = DEFAULT_DEPTH, borrowed: Manifests | None = None
+) -> Callable[[str], str]:
+    """Gives the node of a root-relative path. `by` is in CYCLE_GROUPINGS, and a folder is cut to `depth` segments.
+
+    `borrowed` has the packages and projects of another snapshot.
+    """
     project = graph.project
 
     @cache
@@ -32,6 +38,8 @@ def grouping(graph: Graph, by: str, depth: int = DEFAULT_DEPTH) -> Callable[[str
 
     @cache
     def package_around(folder: str) -> str:
+        if borrowed:
+            return home_of(folder) or cut(folder)
         package = graph.package_around(folder)
         if package is None:
             return cut(folder)
@@ -39,28 +47,20 @@ def grouping(graph: Graph, by: str, depth: int = DEFAULT_DEPTH) -> Callable[[str
         return f"{package.name} ({home})" if package.name in shared_names() else package.name or home
 
     @cache
-    def is_project(folder: str) -> bool:
-        """To Nx, a package.json inside a project starts another only if the workspace lists it, or it has `nx`."""
-        if graph.has_file(join(folder, "project.json")):
-            return True
-        packages, top = graph.resolver.packages, project.from_top(folder)
-        if not (package := packages.at(top)):
-            return False
-        members = (packages.workspaces.members(root).get(package.name, ()) for root in upwards(parent(top)))
-        return "nx" in package.manifest or (bool(top) and any(top in folders for folders in members))
+    def manifests() -> Manifests:
+        return borrowed or Manifests(graph.snapshot, graph.resolver.finder.kept)
 
     @cache
-    def project_around(folder: str) -> str:
-        if (home := next(filter(is_project, upwards(folder)), None)) is not None:
-            return home or ROOT
-        # The package at the root is the workspace itself, whose configs every project may import.
-        package = graph.resolver.packages.project(project.from_top(folder))
-        return (project.from_root(package.folder) if package else "") or _NO_PROJECT
+    def home_of(folder: str) -> str | None:
+        """The folder of its project, or of its package."""
+        if by in manifests().starts_here(folder):
+            return folder or ROOT
+        return home_of(parent(folder)) if folder else None
 
     node_of: dict[str, Callable[[str], str]] = {
         "folder": lambda path: cut(parent(path)),
         "package": lambda path: package_around(parent(path)),
-        "project": lambda path: project_around(parent(path)),
+        "project": lambda path: home_of(parent(path)) or _NO_PROJECT,
         "layer": lambda path: graph.options.layer_of(path) or NO_LAYER,
         "file": lambda path: path,
     }

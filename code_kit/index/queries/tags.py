@@ -1,4 +1,4 @@
-"""What a repository's own manifests say of a folder: its package, and its tags in Nx and Turborepo."""
+"""What a repository's own manifests say of a folder: its package, its project, and its tags in Nx and Turborepo."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -61,6 +61,17 @@ class Manifests:
         package = self._packages.project(self._project.from_top(folder))
         return [package.name or self._project.from_root(package.folder) or "."] if package else []
 
+    def starts_here(self, folder: str) -> list[str]:
+        """Which of a `package` and a `project` have this very folder as theirs."""
+        top = self._project.from_top(folder)
+        is_package = (self._packages.at(top) if folder else self._packages.nearest(top)) is not None
+        # The package at the root is the workspace itself, whose configs every project may import.
+        may_be_project = _is_below_the_root(folder) and (own := self._packages.project(top)) and own.folder == top
+        is_project = self._is_nx_project(folder) or (
+            may_be_project and not any(map(self._is_nx_project, upwards(folder)))
+        )
+        return [what for what, is_so in (("package", is_package), ("project", is_project)) if is_so]
+
     def dependencies(self) -> set[str]:
         """The packages that any package.json lists."""
         found = (self._packages.nearest(self._project.from_top(parent(path))) for path in ("", *self.all()))
@@ -108,6 +119,16 @@ class Manifests:
         settings = self._read(folder, "turbo.json") or self._read(folder, "turbo.jsonc")
         return None if settings is None else strings(field(settings, "tags", list))
 
+    def _is_nx_project(self, folder: str) -> bool:
+        """A package.json starts one only if the workspace lists it, or it has `nx`."""
+        top = self._project.from_top(folder)
+        if self.snapshot.is_file(join(top, "project.json")):
+            return True
+        package = self._packages.at(top)
+        return package is not None and (
+            "nx" in package.manifest or (_is_below_the_root(folder) and self._is_member(top))
+        )
+
     def _is_member(self, folder: str) -> bool:
         package = self._packages.at(folder)
         members = self._packages.workspaces.members
@@ -115,3 +136,7 @@ class Manifests:
 
     def _read(self, folder: str, name: str) -> dict[str, Any] | None:
         return self._finder.settings(join(folder, name))
+
+
+def _is_below_the_root(folder: str) -> bool:
+    return folder.partition("/")[0] not in ("", "..")

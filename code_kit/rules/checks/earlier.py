@@ -46,7 +46,7 @@ class Earlier:
 
     @cached_property
     def changed_tags(self) -> list[str]:
-        """In words, the projects whose tags or package names have changed since, if the rules went by those."""
+        """In words, the projects whose tags, names or borders have changed since, if the rules went by those."""
         return self._changes_for(self.config, self._old_tags_over(self._now))
 
     def scope_under(self, graph: Graph, config: Config) -> Scope:
@@ -100,7 +100,7 @@ class Earlier:
         return scope
 
     def _may_differ_for(self, config: Config) -> bool:
-        if not config.uses_tags and not config.package_globs:
+        if not (config.uses_tags or config.package_globs or config.groupings):
             return False
         return may_give_tags(self.differing) or any(map(is_settings, self.differing))
 
@@ -112,10 +112,14 @@ class Earlier:
         for folder, old, new in borrowed.changes(Manifests.package_of) if config.package_globs else ():
             if _matches(config.package_globs, old) != _matches(config.package_globs, new):
                 changes.append(("package name", "changes", folder, old, new))
-        return [
+        sentences = [
             f"The {what} of {folder or 'the root'} {verb} from {listed(old) or 'none'} to {listed(new) or 'none'}."
             for what, verb, folder, old, new in changes
         ]
+        for folder, old, new in borrowed.changes(Manifests.starts_here) if config.groupings else ():
+            for by in sorted(config.groupings & (set(old) ^ set(new))):
+                sentences.append(f"{folder or 'The root'} is {'now' if by in new else 'no longer'} a {by}.")
+        return sentences
 
     def _old_tags_over(self, snapshot: Snapshot) -> BorrowedTags:
         return BorrowedTags(snapshot, self.tree, lambda: self.old_paths)

@@ -11,7 +11,7 @@ from code_kit.rules.baseline.file import usable_entries
 from code_kit.rules.baseline.matching import entries_of, new_violations
 from code_kit.rules.checks.proposal import Change, additions
 from code_kit.rules.config.model import Config
-from code_kit.rules.judge import judge
+from code_kit.rules.judge import judge, scope_of
 from code_kit.rules.kinds.kind import RuleKind
 from code_kit.rules.violation import Violation
 from code_kit.wording import listed
@@ -90,6 +90,8 @@ def _added(
         return judge(graph_of(config.graph_options, snapshot), config, files, kinds)
 
     after = graph_of(config.graph_options, proposed)
+    scope = scope_of(after, config, paths)
+    paths = list(dict.fromkeys([*paths, *(path for kind in kinds for path in kind.also_broken_by(scope))]))
     if added := violations(proposed, paths):
         on_disk = entries_of(violations(workspace.disk, paths))
         added = new_violations(on_disk, added, after.snapshot, config, workspace.disk)

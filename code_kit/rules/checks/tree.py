@@ -8,6 +8,7 @@ from code_kit.index.graph.graph import Graph
 from code_kit.index.graph.model import Import
 from code_kit.index.workspace import Workspace
 from code_kit.notes import Note
+from code_kit.paths import parent
 from code_kit.rules.baseline.file import Baseline
 from code_kit.rules.baseline.matching import entries_of, match_entries, with_baselined
 from code_kit.rules.baseline.undecided import undecided_entries
@@ -93,6 +94,10 @@ def empty_globs(scope: Scope, config: Config) -> list[str]:
     if config.selectors:
         empty += unmatched_selectors(scope, config.selectors)
         empty += map(str, without_source(scope, config.packages_as_files))
+    if "project" in config.groupings:
+        folders = map(parent, scope.manifests.all())
+        if not any("project" in scope.manifests.starts_here(folder) for folder in folders):
+            empty.append("**/project.json")
     return list(dict.fromkeys(empty))
 
 

@@ -70,6 +70,10 @@ class Config:
         return [one.value for one in self.selectors if one.kind == "package" and one.value != "*"]
 
     @property
+    def groupings(self) -> set[str]:
+        return {by for kind in self.kinds for by in kind.groupings()}
+
+    @property
     def has_import_rules(self) -> bool:
         return bool(self.layers or self.kinds)
 

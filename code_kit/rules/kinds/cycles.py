@@ -42,7 +42,7 @@ class Cycles(RuleKind):
     def violations(self, scope: Scope) -> Iterator[Violation]:
         for rule in self._rules:
             by, name, advice = rule.by, rule.name, rule.advice
-            for tangle, imports in tangles.of_files(scope, rule) if by == "file" else tangles.of_groups(scope, rule):
+            for tangle, imports in _tangles(scope, rule):
                 nodes = tangle.targets
                 size = f"among {counted(len(nodes), by)}" if len(nodes) > 1 else "of this file with itself"
                 size += ("" if by == "file" else f" ({listed(nodes, 4)})") + rule.imports_in_words
@@ -51,6 +51,17 @@ class Cycles(RuleKind):
                     message = f"imports {found.specifier}, which is part of a cycle {size}."
                     chain = partial(tangle.cycle_through, found)
                     yield violation_of(rule, self.name, found, message, advice, name=name, chain=chain, finding=finding)
+
+    def also_broken_by(self, scope: Scope) -> Iterator[str]:
+        """A type import that is followed but not reported shows in the other imports of its cycle."""
+        for rule in self._rules:
+            for tangle, imports in (
+                _tangles(scope, rule) if rule.followed.takes_types and not rule.reports_types else ()
+            ):
+                yield from (step.source for found in imports if found.type_only for step in tangle.cycle_through(found))
+
+    def groupings(self) -> set[str]:
+        return {rule.by for rule in self._rules} & {"package", "project"}
 
     def describe(self, rule: Rule) -> str:
         own = CycleRule(rule.document)
@@ -83,6 +94,10 @@ class Cycles(RuleKind):
         if not found.target or not any(taken := tuple(rule.followed.takes(found) for rule in self._rules)):
             return None
         return found.state, found.target, taken, found.type_only
+
+
+def _tangles(scope: Scope, rule: CycleRule) -> Iterator[tuple[tangles.Tangle, list[Import]]]:
+    return tangles.of_files(scope, rule) if rule.by == "file" else tangles.of_groups(scope, rule)
 
 
 def cycle_rules(document: Document) -> list[CycleRule]:

@@ -101,6 +101,14 @@ class RuleKind(ABC):
         """Those of its rules, so that any that match nothing can be listed. One that only allows has `removes`."""
         return ()
 
+    def groupings(self) -> Iterable[str]:
+        """Which of `package` and `project` its rules go by. A branch that deletes a manifest changes those."""
+        return ()
+
+    def also_broken_by(self, scope: Scope) -> Iterable[str]:
+        """The other files in which an edit of the scope's files may add a violation, while it adds none to those."""
+        return ()
+
     def blinded(self, scope: Scope, broken: Set[str]) -> Iterable[str]:
         """The names of the rules that may miss violations for now, given the `broken` files. Their entries are kept."""
         return ()

@@ -89,7 +89,7 @@ def of_files(scope: Scope, rule: CycleRule) -> Iterator[tuple[Tangle, list[Impor
 def of_groups(scope: Scope, rule: CycleRule) -> Iterator[tuple[Tangle, list[Import]]]:
     """Likewise, for groups of files."""
     graph = scope.graph
-    node_of = cache(grouping(graph, rule.by, rule.depth))
+    node_of = cache(grouping(graph, rule.by, rule.depth, scope.borrowed_tags))
     conditions = between_nodes(graph, rule.by, node_of, rule.exclude or None, rule.followed)
     followed = graph.prepare_loads(graph.imports(where.ALL, *conditions))
     outgoing: Outgoing = defaultdict(list)

@@ -146,7 +146,9 @@ class Unreachable(RuleKind):
             against = f", against the rule {rule.name}" if rule.name else ""
             message, advice = f"is unreachable{against}: no entry point leads to it.", _ADVICE
             if rule.is_for_orphans:
-                message, advice = f"is an orphan{against}: it imports nothing, and nothing imports it.", _ORPHAN_ADVICE
+                counted = ", by the imports that the rule follows" if rule.through or "loads" in rule.document else ""
+                message = f"is an orphan{against}: it imports nothing, and nothing imports it{counted}."
+                advice = _ORPHAN_ADVICE
             for path in rule.unreached(scope):
                 whole_file = Import(path, 1, "", "file", False, "*", NEVER, "", "file", None, None, None, None, None)
                 yield violation_of(rule, self.name, whole_file, message, advice, name=rule.name)

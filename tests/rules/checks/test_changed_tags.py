@@ -103,3 +103,20 @@ def test_an_agent_has_to_ask_before_it_changes_a_tag(repo):
     assert agent.edit("libs/web/project.json", '"ui"', '"data"').decision == "ask"
     assert agent.edit("libs/web/project.json", '"tags"', '"name": "web", "tags"').is_silent
     assert agent.write("libs/new/project.json", '{"tags": ["ui"]}').is_silent
+
+
+@pytest.mark.parametrize("by", ["project", "package"])
+def test_deleted_manifests_let_no_cycle_in(repo, by):
+    manifests = {f"libs/{name}/{by}.json": {"name": name} for name in "ab"}
+    repo.write(manifests | {"package.json": {"name": "root"}, "libs/a/x.ts": importing("../b/x"), "libs/b/x.ts": ""})
+    repo.configure(cycles={"by": by}).commit().write(dict.fromkeys(manifests))
+    assert verdict(repo).passes and f"libs/b is no longer a {by}." in verdict(repo).widened
+    assert "libs/b/x.ts" in loosened(repo.write({"libs/b/x.ts": importing("../a/x")}))
+
+
+@pytest.mark.parametrize("by", ["project", "package"])
+def test_a_moved_or_new_project_changes_no_rule_of_cycles(repo, by):
+    repo.write({f"libs/{name}/{by}.json": {"name": name} for name in "ab"})
+    repo.write({"libs/a/x.ts": importing("../b/x"), "libs/b/x.ts": "export const b = 1;"})
+    repo.configure(cycles={"by": by}).commit().move("libs/b", "libs/c").write({f"libs/d/{by}.json": {"name": "d"}})
+    assert verdict(repo).passes and verdict(repo).widened == []

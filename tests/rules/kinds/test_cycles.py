@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rule_support import importing, layer, pairs, violations
+from support import CONFIG
 
 from code_kit.rules.config.validation import validate
 from code_kit.rules.kinds.cycle_rule import CycleRule
@@ -155,3 +156,26 @@ def test_each_rule_of_a_list_has_its_own_entries(repo):
 )
 def test_a_mistake_is_an_error(cycles, words):
     assert words in "".join(validate(json.dumps({"version": 1, "cycles": cycles}).encode())[1])
+
+
+@pytest.mark.parametrize("by", ["file", "folder"])
+def test_a_type_import_that_is_only_followed_may_not_close_a_cycle(repo, by):
+    repo.write({"a/x.ts": importing("../b/x"), "b/x.ts": "", "c/x.ts": "import type {} from '../b/x';"})
+    repo.configure(cycles={"by": by, "loads": ["eager", "never"], "typeOnly": "follow"}).commit()
+    closing = "import type {} from '../a/x';"
+    assert repo.violations("precheck", "b/x.ts", stdin=closing, code=1) == [("cycle", "a/x.ts", "b/x.ts")]
+    repo.run("precheck", "b/x.ts", stdin="import type {} from '../c/x';")
+    repo.write({"b/x.ts": closing}).run("precheck", "b/x.ts", stdin=closing + "import type {} from '../c/x';")
+
+
+@pytest.mark.parametrize("manifest", ["package.json", "app/package.json"])
+def test_the_package_around_a_config_in_a_subfolder_is_no_project(repo, manifest):
+    files = {"app/a/package.json": {"name": "a"}, "app/a/x.ts": importing("../x"), "app/x.ts": importing("./a/x")}
+    repo.write(files | {manifest: {"name": "app"}, f"app/{CONFIG}": {"version": 1, "cycles": {"by": "project"}}})
+    assert repo.violations(cwd="app") == []
+
+
+def test_a_rule_for_projects_is_listed_if_there_are_none(repo):
+    repo.write({"package.json": {"name": "root"}, "a/x.ts": ""}).configure(cycles={"by": "project"})
+    assert repo.json("baseline")["unchecked"]["emptyGlobs"] == ["**/project.json"]
+    assert repo.write({"a/package.json": {"name": "a"}}).json("baseline")["unchecked"]["emptyGlobs"] == []
