@@ -58,8 +58,11 @@ def config_schema() -> Document:
 
 def _against_schema(document: Any, schema: Any) -> Problems:
     for error in jsonschema_rs.Draft202012Validator(schema).iter_errors(document):
+        if isinstance(error.kind, jsonschema_rs.ValidationErrorKind.Enum):  # Its own message names only two.
+            value, *choices = (json.dumps(one, ensure_ascii=False) for one in (error.instance, *error.kind.options))
+            yield tuple(error.instance_path), f"{value[:80]} is not one of {', '.join(choices)}"
         # Unknown keys are reported one by one, with the nearest known key.
-        if error.schema_path[-1] != "additionalProperties":
+        elif error.schema_path[-1] != "additionalProperties":
             yield tuple(error.instance_path), error.message
 
 

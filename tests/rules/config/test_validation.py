@@ -47,6 +47,7 @@ def test_every_problem_is_named_with_its_place(repo):
         (b"", "not valid JSON"),
         (b'{\n"version": 1\n"layers": []}', "line 3"),
         (b"[]", "object"),
+        (b'{"version": 1, "cycles": {"by": "app"}}', '"app" is not one of "folder", "package", "layer", "file", "pro'),
         ('{"version": 1}'.encode("utf-16"), "UTF-8"),
         (b'{"version": 1, "layers": [null, 5, {"name": {}, "mayImport": [[]], "mustNotReach": 1}]}', "$.layers[0]"),
         (b"[" * 100_000, "nested too deeply"),
