@@ -52,7 +52,7 @@ def test_every_problem_is_named_with_its_place(repo):
         (b'{"version": 1, "layers": [null, 5, {"name": {}, "mayImport": [[]], "mustNotReach": 1}]}', "$.layers[0]"),
         (b"[" * 100_000, "nested too deeply"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_config_that_cannot_be_read_says_why(data, cause):
     assert cause in "\n".join(validate(data)[1])
