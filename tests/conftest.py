@@ -13,11 +13,17 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a lock, a timeout or a browser."""
+    return (os.process_cpu_count() or 1) + 1
+
+
 @pytest.fixture(autouse=True, scope="session")
 def isolated_environment(tmp_path_factory):
     """Keeps the developer's git settings, agent settings and cache folder out of the tests."""
     home = tmp_path_factory.mktemp("home")
-    (home / "gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n[gc]\nauto = 0\n")
+    for_speed = "[gc]\nauto = 0\n[maintenance]\nauto = false\n[core]\nfsync = none\n"
+    (home / "gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n" + for_speed)
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(_INHERITED)]:
             patch.delenv(name)

@@ -83,6 +83,7 @@ def apply(repo, commits, action, argument):
         repo.git("checkout", "-qf", commits[argument % len(commits)])
 
 
+@pytest.mark.stress
 @settings(max_examples=40)
 @given(random_project.projects, st.lists(st.tuples(steps, st.booleans(), st.booleans()), min_size=5, max_size=12))
 def test_a_used_index_answers_as_an_empty_one(files, script):
@@ -119,6 +120,7 @@ def dense_script(generator):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.stress
 def test_stored_verdicts_follow_edits_that_open_and_close_cycles_and_chains(repo, seed):
     generator = random.Random(seed)
     repo.write({path: dense_script(generator) for path in DENSE}).commit()

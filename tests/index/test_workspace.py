@@ -41,6 +41,7 @@ def in_use():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts open files and child processes through /proc")
+@pytest.mark.stress
 def test_a_workspace_lasts_through_edits_a_branch_switch_and_new_ignore_rules(layered):
     # So many files that they are parsed by a pool, which is started off the main thread.
     layered.write({f"src/ui/file{number}.ts": f"// {number}" for number in range(400)}).commit()

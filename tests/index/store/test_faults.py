@@ -90,6 +90,7 @@ def test_a_full_disk(large, room):
     assert large.violations() == FOUND
 
 
+@pytest.mark.stress
 def test_a_writer_that_holds_the_lock_stops_nobody(large):
     large.run("index")
     writer = sqlite3.connect(index_of(large), isolation_level=None)
@@ -99,6 +100,7 @@ def test_a_writer_that_holds_the_lock_stops_nobody(large):
     assert Agent(large).send("stop").refusal
 
 
+@pytest.mark.stress
 def test_many_processes_over_several_worktrees_while_files_change(large, tmp_path):
     worktrees = [Repo(tmp_path / f"worktree{n}", git=False) for n in range(4)]
     for worktree in worktrees:
@@ -117,6 +119,7 @@ def test_many_processes_over_several_worktrees_while_files_change(large, tmp_pat
         list(pool.map(work, range(16)))
 
 
+@pytest.mark.stress
 def test_a_kill_at_any_moment_leaves_the_index_right_and_the_baseline_whole(large):
     began = time.monotonic()
     large.run("baseline", "--write")

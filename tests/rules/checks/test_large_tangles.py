@@ -106,6 +106,7 @@ def test_fitted_cycles_and_chains_agree_with_brute_force(repo, seed):
 @pytest.mark.parametrize(
     ("seed", "rules"), [(0, {}), (1, {"ignore": ["**/f1*"]}), (2, {"exceptions": [{"from": "**/f2*", "why": "Old."}]})]
 )
+@pytest.mark.stress
 def test_leaving_out_what_is_known_changes_no_answer(repo, seed, rules):
     generator = random.Random(seed)
     project, config = adopted(repo, generator, **rules)
